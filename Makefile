@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+FOLDERS := app calibration models rules samples sessions vision
+
+.PHONY: setup demo test lint train
+
+setup: .venv/has-setup
+
+demo: setup
+	$(BIN)/dicewatch demo
+
+test: .venv/has-test
+	$(BIN)/pytest
+
+lint: .venv/has-lint .venv/has-test .venv/has-train
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+train: .venv/has-train
+	$(BIN)/python -m training $(ARGS)
+
+# mypy needs a folder in the installed shape, so the top-level folders are linked into one.
+.venv/has-setup: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	mkdir -p .venv/tree/dicewatch
+	for folder in $(FOLDERS); do ln -sfn ../../../$$folder .venv/tree/dicewatch/$$folder; done
+	touch $@
+
+.venv/has-%: .venv/has-setup
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	touch $@

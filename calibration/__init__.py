@@ -1,0 +1,1 @@
+"""Where the tray is, pixels to millimetres, and which way is up at each pixel."""

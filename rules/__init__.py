@@ -1,0 +1,1 @@
+"""Dice values and positions in, outcomes out. Nothing here touches a camera, clock or disk."""

@@ -1,0 +1,1 @@
+"""Rendered pictures and a rendered clip, for the demo and the tests."""

@@ -1,0 +1,1 @@
+"""The log of rolls, its photos, exports and fairness figures."""

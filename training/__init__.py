@@ -1,0 +1,1 @@
+"""The renderer, the networks and their training. Not installed with the product."""

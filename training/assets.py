@@ -1,0 +1,66 @@
+"""The fonts and background photographs that training renders are made from."""
+
+import io
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import numpy as np
+from PIL import Image
+
+from .render.arrays import Array
+from .render.glyphs import Atlas, build_atlas
+
+_UNFIT_FONTS = ("ital", "obli", "thin", "hair", "light", "symbol", "d050000l", "z003", "math", "initials", "_i", "_k", "ri.", "bi.", "zi.", "it.")  # fmt: skip
+_FONTS_PER_FAMILY = 6
+_PICTURE_SUFFIXES = (".jpg", ".png", ".tga")
+_PHOTO_SIDE_PX = 900
+
+
+@dataclass(frozen=True)
+class Assets:
+    atlas: Atlas
+    photos: Sequence[Array] = ()
+
+
+def find_fonts(folder: Path) -> list[Path]:
+    """A few upright fonts from each subfolder, so that no family outweighs the rest."""
+    families: dict[Path, list[Path]] = {}
+    for path in sorted(folder.rglob("*.[ot]tf")):
+        if not any(word in path.name.lower() for word in _UNFIT_FONTS):
+            families.setdefault(path.parent, []).append(path)
+    chosen = []
+    for family in families.values():
+        chosen += Random(0).sample(
+            family, min(len(family), max(_FONTS_PER_FAMILY, len(family) * 2 // 3))
+        )
+    return chosen
+
+
+def _picture_files(folder: Path) -> Iterator[bytes]:
+    for path in sorted(folder.rglob("*")):
+        if path.suffix in _PICTURE_SUFFIXES and path.is_file():
+            yield path.read_bytes()
+        elif path.suffix == ".pk3" and path.is_file():  # game textures come zipped
+            with zipfile.ZipFile(path) as archive:
+                yield from (
+                    archive.read(name) for name in archive.namelist() if name.endswith(".jpg")
+                )
+
+
+def load_photos(folders: Sequence[Path]) -> list[Array]:
+    photos = []
+    for data in (data for folder in folders for data in _picture_files(folder)):
+        with Image.open(io.BytesIO(data)) as photo:
+            if min(photo.size) >= 128 and photo.mode == "RGB":
+                weight = 6 if min(photo.size) > _PHOTO_SIDE_PX else 1  # a wallpaper holds more
+                photo.thumbnail((_PHOTO_SIDE_PX, _PHOTO_SIDE_PX))
+                photos += [np.ascontiguousarray(np.asarray(photo)[..., ::-1])] * weight
+    return photos
+
+
+def load_assets(font_folder: Path, photo_folders: Sequence[Path]) -> Assets:
+    symbols = next(font_folder.rglob("DejaVuSans.ttf"), None)
+    return Assets(build_atlas(find_fonts(font_folder), symbols), load_photos(photo_folders))

@@ -1,0 +1,50 @@
+"""Rendered examples on disk, in numbered files, so that rendering can stop and go on."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from .assets import Assets
+from .render.arrays import Array
+
+SHARD_SIZE = 1000
+Maker = Callable[[Assets, Random], Array]
+
+
+def save_shard(path: Path, records: Array) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    with partial.open("wb") as file:
+        np.save(file, records)
+    partial.replace(path)
+
+
+def missing_shards(folder: Path, count: int) -> Iterator[tuple[Path, int]]:
+    for first in range(0, count, SHARD_SIZE):
+        path = folder / f"{first // SHARD_SIZE:05}.npy"
+        if not path.exists():
+            yield path, min(SHARD_SIZE, count - first)
+
+
+def render_shard(path: Path, size: int, make: Maker, assets: Assets, seed: int) -> None:
+    rng = Random(f"{seed} {path.parent.name} {path.stem}")
+    save_shard(path, np.stack([make(assets, rng) for _ in range(size)]))
+
+
+class Shards:
+    """Every record in a folder, mapped and not loaded."""
+
+    def __init__(self, folder: Path) -> None:
+        self._shards = [
+            np.asarray(np.load(path, mmap_mode="r")) for path in sorted(folder.glob("*.npy"))
+        ]
+
+    def __len__(self) -> int:
+        return sum(map(len, self._shards))
+
+    def pick(self, rng: Random) -> Array:
+        shard = rng.choice(self._shards)
+        record: Array = shard[rng.randrange(len(shard))]
+        return record

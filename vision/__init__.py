@@ -1,0 +1,1 @@
+"""Frames in, dice and throws out."""

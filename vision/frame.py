@@ -1,0 +1,33 @@
+"""One moment from a camera or a clip."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from .reading import Picture
+
+SMALL_SIDE_PX = 320
+
+
+@dataclass(frozen=True)
+class Frame:
+    at_s: float
+    small: NDArray[np.uint8]  # grey, the same view, at most SMALL_SIDE_PX on its longer side
+    picture: Callable[[], Picture]  # the full frame; callable at any later time
+
+    @classmethod
+    def of(cls, at_s: float, picture: Picture) -> "Frame":
+        return cls(at_s, shrink_to_small(picture), lambda: picture)
+
+
+def shrink_to_small(picture: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Sampling at twice the size and then halving averages out noise for a tenth of the cost."""
+    height, width = picture.shape[:2]
+    scale = min(1.0, SMALL_SIDE_PX / max(height, width))
+    small_wh = (max(1, round(width * scale)), max(1, round(height * scale)))
+    double = cv2.resize(picture, (2 * small_wh[0], 2 * small_wh[1]))
+    grey = cv2.cvtColor(double, cv2.COLOR_BGR2GRAY) if double.ndim == 3 else double
+    return np.asarray(cv2.resize(grey, small_wh, interpolation=cv2.INTER_AREA), np.uint8)
