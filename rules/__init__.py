@@ -1,1 +1,31 @@
 """Dice values and positions in, outcomes out. Nothing here touches a camera, clock or disk."""
+
+from .dice import KINDS, Die, Roll, faces
+from .errors import RuleError
+from .fate import fate_die
+from .game import MAX_MOVE_BYTES, Game, Step, virtual_roll
+from .registry import DEFAULT_GAME, all_games, find_game
+from .results import Chance, Outcome, Request, describe
+from .ruleset import Moves, Ruleset
+
+__all__ = [
+    "DEFAULT_GAME",
+    "KINDS",
+    "MAX_MOVE_BYTES",
+    "Chance",
+    "Die",
+    "Game",
+    "Moves",
+    "Outcome",
+    "Request",
+    "Roll",
+    "RuleError",
+    "Ruleset",
+    "Step",
+    "all_games",
+    "describe",
+    "faces",
+    "fate_die",
+    "find_game",
+    "virtual_roll",
+]

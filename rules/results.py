@@ -1,0 +1,93 @@
+"""What a game hands back: requests for dice, odds and outcomes."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from fractions import Fraction
+from typing import Any, Literal
+
+from .dice import Roll, name_dice, percentile_pair, total
+from .fate import Isolation, Measure
+
+Json = dict[str, Any]
+Tone = Literal["plain", "good", "mixed", "bad", "warn"]
+
+
+@dataclass(frozen=True)
+class Chance:
+    label: str
+    ways: int
+    out_of: int
+
+    @classmethod
+    def of(cls, label: str, probability: Fraction) -> "Chance":
+        return cls(label, probability.numerator, probability.denominator)
+
+    @property
+    def probability(self) -> Fraction:
+        return Fraction(self.ways, self.out_of)
+
+    def to_json(self) -> Json:
+        percent = float(100 * self.probability)
+        # Rounding must not turn a long shot into "0%" or a near thing into "100%".
+        if 0 < self.probability < Fraction(1, 1000):
+            text = "under 0.1%"
+        elif Fraction(999, 1000) < self.probability < 1:
+            text = "over 99.9%"
+        else:
+            text = f"{round(percent, 1):g}%"
+        fraction = f"{self.ways}/{self.out_of}"
+        return {"label": self.label, "percent": percent, "text": text, "fraction": fraction}
+
+
+@dataclass(frozen=True)
+class Request:
+    """The dice that a game is waiting for."""
+
+    text: str  # "Mira: 2d20 under Dexterity 13"
+    dice: tuple[str, ...]  # the kind of each die still to throw
+    who: str | None = None
+    odds: tuple[Chance, ...] = ()
+    one_throw: bool = False  # where the dice land matters, so handfuls will not do
+    can_cancel: bool = True
+
+    def to_json(self) -> Json:
+        odds = [chance.to_json() for chance in self.odds]
+        return {**asdict(self), "dice": list(self.dice), "odds": odds}
+
+
+@dataclass(frozen=True)
+class FateMarks:
+    """What to draw on a roll's photo. Every index is into the roll's dice."""
+
+    die: int | None  # None while the player has to choose among the candidates
+    candidates: tuple[int, ...]
+    distances: tuple[Isolation, ...]  # the most isolated first; empty for typed dice
+    measure: Measure
+    unit: str
+
+    def to_json(self) -> Json:
+        distances = [asdict(each) for each in self.distances]
+        return {**asdict(self), "candidates": list(self.candidates), "distances": distances}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    text: str  # short enough to read across a table
+    detail: str = ""  # what happened, and what can be done next
+    tone: Tone = "plain"
+    who: str | None = None
+    facts: Mapping[str, Any] = field(default_factory=dict)  # for programs
+    fate: FateMarks | None = None
+
+    def to_json(self) -> Json:
+        fate = self.fate.to_json() if self.fate else None
+        return {**asdict(self), "facts": dict(self.facts), "fate": fate}
+
+
+def describe(roll: Roll) -> Outcome:
+    """A roll's outcome outside any game: its total."""
+    summed = total(roll.dice)
+    if percentile_pair(roll.dice) and len(roll.dice) == 2:
+        return Outcome(f"Percentile {summed}", "d100 with d10", facts={"total": summed})
+    dice = name_dice(die.kind for die in roll.dice)
+    return Outcome(f"Total {summed}", dice, facts={"total": summed})

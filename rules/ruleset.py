@@ -1,0 +1,132 @@
+"""What a game's author writes: a state, some moves, and what the dice do."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, create_model
+
+from .dice import Roll
+from .errors import RuleError
+from .results import Json, Outcome, Request
+
+S = TypeVar("S")
+F = TypeVar("F", bound=Callable[..., Any])
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
+Note = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)]
+
+
+def explain(error: ValidationError) -> str:
+    first = error.errors()[0]
+    where = " ".join(str(part)[:40] for part in first["loc"] if isinstance(part, str))
+    where = where.replace("_", " ").capitalize() or "Input"
+    if first["type"] == "missing" or first["type"] == "string_too_short":
+        return f"{where} is needed."
+    if first["type"] == "extra_forbidden":
+        return f"{where} has no meaning here."
+    return f"{where}: {first['msg'].removeprefix('Input ').removeprefix('String ')}."
+
+
+def check_arguments(
+    model: type[BaseModel], given: Mapping[str, object]
+) -> dict[str, Any]:
+    try:
+        return dict(model.model_validate(given))
+    except ValidationError as error:
+        raise RuleError(explain(error)) from None
+
+
+def arguments_model(function: Callable[..., Any]) -> type[BaseModel]:
+    """A checker for the parameters that a player supplies: all but the first, and `seed`."""
+    parameters = list(inspect.signature(function).parameters.values())[1:]
+    fields: dict[str, Any] = {
+        each.name: (each.annotation, ... if each.default is each.empty else each.default)
+        for each in parameters
+        if each.name != "seed"
+    }
+    return create_model(function.__name__, __config__=ConfigDict(extra="forbid"), **fields)
+
+
+@dataclass(frozen=True)
+class Move:
+    function: Callable[..., Any]
+    anytime: bool
+    private: bool
+
+    @cached_property
+    def _model(self) -> type[BaseModel]:
+        return arguments_model(self.function)
+
+    def play(self, state: S, given: Mapping[str, object], seed: int) -> tuple[S, Outcome | None]:
+        arguments = check_arguments(self._model, given)
+        if "seed" in inspect.signature(self.function).parameters:
+            arguments["seed"] = seed
+        result = self.function(state, **arguments)
+        return result if isinstance(result, tuple) else (result, None)
+
+
+class Moves(dict[str, Move]):
+    """A game's moves by name.
+
+    A move is a function from the state and annotated arguments to the next state, or to the next
+    state and an Outcome. It raises RuleError to refuse, and takes `seed` if it needs chance.
+    """
+
+    def add(self, *, anytime: bool = False, private: bool = False) -> Callable[[F], F]:
+        """`anytime`: allowed while dice are awaited. `private`: see Game.is_private."""
+
+        def register(function: F) -> F:
+            self[function.__name__] = Move(function, anytime or private, private)
+            return function
+
+        return register
+
+
+class Ruleset(ABC, Generic[S]):
+    """One game. Its state is a frozen dataclass whose defaults are the start of play."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    credit: ClassVar[str] = ""
+    version: ClassVar[int] = 1
+    moves: ClassVar[Mapping[str, Move]]
+    private_fields: ClassVar[tuple[str, ...]] = ()  # of the state: never exported or undone
+    state_type: type[S]
+
+    @abstractmethod
+    def request(self, state: S) -> Request | None:
+        """The dice awaited, if any."""
+
+    @abstractmethod
+    def answer(self, state: S, roll: Roll, seed: int) -> tuple[S, Outcome]:
+        """Applies exactly the dice requested, with any handfuls already joined."""
+
+    @abstractmethod
+    def cancel(self, state: S) -> S:
+        """Withdraws a request that has `can_cancel`."""
+
+    def view(self, state: S) -> Json:
+        """What the panel needs besides the state's own fields, which these keys may replace."""
+        return {}
+
+    def next_session(self, state: S) -> S:
+        return state
+
+    def documents(self, state: S) -> dict[str, str]:
+        """Markdown that play has produced, by file name."""
+        return {}
+
+    def upgrade(self, stored: Json, version: int) -> Json:
+        """Turns a state stored by an earlier version into today's shape."""
+        return stored
+
+    def resolve(
+        self, values: Sequence[int], settings: Mapping[str, str]
+    ) -> Outcome:
+        """One roll's outcome with no session."""
+        raise RuleError(f"{self.title} has no single roll to resolve.")
