@@ -23,7 +23,7 @@ from pydantic import TypeAdapter, ValidationError
 from .dice import Die, Roll, faces, name_dice
 from .errors import RuleError, require
 from .results import Json, Outcome, Request, describe
-from .ruleset import Ruleset, S, explain
+from .ruleset import Ruleset, S, arguments_model, check_arguments, explain
 
 MAX_MOVE_BYTES = 1_000_000  # the largest move carries a whole prompt pack
 _VIRTUAL_TRAY_MM = 200.0
@@ -159,7 +159,14 @@ class Game(Generic[S]):
 
     def resolve(self, values: Sequence[int], settings: Mapping[str, str]) -> Outcome:
         """One roll's outcome with no session. Its `facts` are what `--json` prints."""
-        return self._rules.resolve(values, settings)
+        resolve = type(self._rules).resolve
+        if resolve is None:
+            raise RuleError(f"{self.title} has no single roll to resolve.")
+        model = arguments_model(resolve)
+        known = f"takes {', '.join(model.model_fields) or 'no settings'}"
+        for name in settings:
+            require(name in model.model_fields, f"{self.title} {known}, not {name[:40]!r}.")
+        return resolve(tuple(values), **check_arguments(model, settings))
 
     @cached_property
     def _adapter(self) -> TypeAdapter[S]:

@@ -2,7 +2,7 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
@@ -17,6 +17,7 @@ S = TypeVar("S")
 F = TypeVar("F", bound=Callable[..., Any])
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
+OptionalName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=60)]
 Note = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)]
 
 
@@ -31,9 +32,7 @@ def explain(error: ValidationError) -> str:
     return f"{where}: {first['msg'].removeprefix('Input ').removeprefix('String ')}."
 
 
-def check_arguments(
-    model: type[BaseModel], given: Mapping[str, object]
-) -> dict[str, Any]:
+def check_arguments(model: type[BaseModel], given: Mapping[str, object]) -> dict[str, Any]:
     try:
         return dict(model.model_validate(given))
     except ValidationError as error:
@@ -96,6 +95,8 @@ class Ruleset(ABC, Generic[S]):
     version: ClassVar[int] = 1
     moves: ClassVar[Mapping[str, Move]]
     private_fields: ClassVar[tuple[str, ...]] = ()  # of the state: never exported or undone
+    # For `dicewatch resolve`: a static function from values and annotated settings to an Outcome.
+    resolve: ClassVar[Callable[..., Outcome] | None] = None
     state_type: type[S]
 
     @abstractmethod
@@ -124,9 +125,3 @@ class Ruleset(ABC, Generic[S]):
     def upgrade(self, stored: Json, version: int) -> Json:
         """Turns a state stored by an earlier version into today's shape."""
         return stored
-
-    def resolve(
-        self, values: Sequence[int], settings: Mapping[str, str]
-    ) -> Outcome:
-        """One roll's outcome with no session."""
-        raise RuleError(f"{self.title} has no single roll to resolve.")
