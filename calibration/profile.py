@@ -1,0 +1,90 @@
+"""The stored calibration: a versioned JSON document."""
+
+import math
+from typing import Annotated, Literal, Self
+
+import cv2
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from .errors import CalibrationError
+from .geometry import Optics, Size
+from .outlines import MOST_MARKS
+from .view import TrayView
+
+VERSION = 1
+
+Fit = Literal["width", "height"]
+_Number = Annotated[float, Field(ge=-1e6, le=1e6)]
+_Side = Annotated[int, Field(ge=16, le=20_000)]
+_Height = Annotated[float, Field(ge=20, le=1e5)]
+Landmark = tuple[_Number, _Number, _Number, _Number]  # x, y, and the slope of brightness in each
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class _Versioned(_Stored):
+    version: int
+
+
+class Pose(_Stored):
+    """The lens, and where the camera is over the floor."""
+
+    focal_px: Annotated[float, Field(ge=1, le=1e6)]
+    bend: tuple[_Number, _Number] = (0.0, 0.0)
+    rotation: tuple[_Number, _Number, _Number]  # a Rodrigues vector, floor to camera
+    position_mm: tuple[_Number, _Number, _Height]
+
+    @property
+    def tilt_deg(self) -> float:
+        """How far the camera points from straight down."""
+        down = -cv2.Rodrigues(np.array(self.rotation))[0][2, 2]
+        return math.degrees(math.acos(np.clip(down, -1, 1)))
+
+
+class Profile(_Stored):
+    """All pixel figures are those of a picture of `size_wh`."""
+
+    version: Literal[1] = 1
+    size_wh: tuple[_Side, _Side]
+    outline: Annotated[
+        tuple[tuple[_Number, _Number], ...], Field(min_length=3, max_length=MOST_MARKS)
+    ]
+    pose: Pose | None = None
+    landmarks: Annotated[tuple[Landmark, ...], Field(max_length=2000)] = ()
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        try:
+            version = _Versioned.model_validate_json(text).version
+            if version > VERSION:
+                raise CalibrationError(
+                    f"It is of version {version}, from a newer Dicewatch; this one reads {VERSION}."
+                )
+            return cls.model_validate_json(text)
+        except ValidationError as error:
+            first = error.errors()[0]
+            where = ".".join(map(str, first["loc"])) or "the file"
+            raise CalibrationError(f"It is damaged ({where}: {first['msg']}).") from None
+
+    def to_json(self) -> str:
+        return self.model_dump_json() + "\n"
+
+    def view(self, size_wh: Size, fit: Fit = "width") -> TrayView:
+        """The calibration for pictures of any size from the same camera.
+
+        A camera makes another aspect by cropping about the centre. `fit` names the side that
+        still spans the same view.
+        """
+        side = 0 if fit == "width" else 1
+        optics = self.pose and Optics(
+            self.size_wh,
+            self.pose.focal_px,
+            self.pose.bend,
+            np.asarray(cv2.Rodrigues(np.array(self.pose.rotation))[0], float),
+            np.array(self.pose.position_mm),
+        )
+        scale = size_wh[side] / self.size_wh[side]
+        return TrayView(size_wh, self.size_wh, scale, self.outline, optics)

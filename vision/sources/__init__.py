@@ -1,0 +1,7 @@
+"""Where frames come from: a clip, a webcam or the Raspberry Pi camera."""
+
+from .opening import open_source
+from .source import Source, SourceError
+from .supervisor import CameraState, Supervisor
+
+__all__ = ["CameraState", "Source", "SourceError", "Supervisor", "open_source"]
