@@ -1,0 +1,31 @@
+"""What the calibration page sends."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from ...calibration.outlines import MOST_MARKS, Shape
+
+_Side = Annotated[int, Field(ge=16, le=20_000)]
+_Length = Annotated[float, Field(ge=20, le=3000)]
+
+
+class _Marked(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    size_wh: tuple[_Side, _Side]
+    marks: Annotated[list[tuple[float, float]], Field(max_length=MOST_MARKS)] = []
+
+
+class Outlining(_Marked):
+    shape: Shape
+
+
+class Measuring(_Marked):
+    """A rectangle takes `width_mm` and `length_mm`; a hexagon `width_mm`, from flat to flat."""
+
+    thing: Literal["a4", "letter", "rectangle", "hexagon", "sheet"]
+    width_mm: _Length | None = None
+    length_mm: _Length | None = None
+    height_mm: _Length | None = None  # of the lens over the floor
+    bar_mm: Annotated[float, Field(ge=40, le=250)] = 100

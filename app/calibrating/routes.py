@@ -1,0 +1,164 @@
+"""The routes behind the guided calibration page. The page holds the draft, and these hold none."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+
+from fastapi import APIRouter, HTTPException, Response
+
+from ...calibration import CalibrationError, Pose, Profile, TrayView
+from ...calibration.checks import check_setup
+from ...calibration.corners import pose_from_hexagon, pose_from_rectangle
+from ...calibration.fitting import Hints, focal_share_of
+from ...calibration.landmarks import Spot, find_landmarks
+from ...calibration.outlines import outline_from_marks
+from ...calibration.sheet import PAPER_MM, Paper, pose_from_sheet, sheet_pdf
+from ...vision.frame import Frame
+from ...vision.pictures import encode_jpeg
+from ...vision.reading import Picture, SeenDie
+from ...vision.sources import Supervisor
+from .bodies import Measuring, Outlining
+from .store import Calibrations
+
+Read = Callable[[Picture, TrayView | None], Sequence[SeenDie]]
+Json = dict[str, object]
+
+_NO_CAMERA = "There is no camera to calibrate. Start Dicewatch with --source pi or --source 0."
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except CalibrationError as error:
+        raise HTTPException(422, str(error)) from None
+    except OSError as error:
+        raise HTTPException(507, f"The calibration cannot be saved ({error.strerror}).") from None
+
+
+def _size_of(picture: Picture) -> tuple[int, int]:
+    return picture.shape[1], picture.shape[0]
+
+
+def _latest(camera: Supervisor | None, size_wh: tuple[int, int] | None = None) -> Frame:
+    if camera is None:
+        raise HTTPException(409, _NO_CAMERA)
+    frame = camera.latest
+    if frame is None:
+        raise HTTPException(409, f"{camera.state.message} {camera.state.advice}".strip())
+    if size_wh and _size_of(frame.picture()) != size_wh:
+        raise HTTPException(409, "The camera's picture has changed size. Start again.")
+    return frame
+
+
+def _spots(dice: Sequence[SeenDie]) -> list[Spot]:
+    return [(die.x, die.y, die.size) for die in dice]
+
+
+def _measure(body: Measuring, camera: Supervisor | None) -> Pose:
+    hints = Hints(height_mm=body.height_mm)
+    if body.height_mm is None:  # a given height overrules the model, which may wear another lens
+        hints = Hints(focal_share_of(camera.sensor if camera else None))
+    if body.thing == "sheet":
+        return pose_from_sheet(_latest(camera, body.size_wh).picture(), hints, body.bar_mm)
+    if body.thing == "a4" or body.thing == "letter":
+        return pose_from_rectangle(body.marks, PAPER_MM[body.thing], body.size_wh, hints)
+    if body.width_mm is None:
+        raise CalibrationError("Enter its width in millimetres.")
+    if body.thing == "hexagon":
+        return pose_from_hexagon(body.marks, body.width_mm, body.size_wh, hints)
+    if body.length_mm is None:
+        raise CalibrationError("Enter its length in millimetres.")
+    return pose_from_rectangle(body.marks, (body.width_mm, body.length_mm), body.size_wh, hints)
+
+
+def _summary(profile: Profile) -> str:
+    """Figures that a person can hold a ruler against."""
+    if profile.pose is None:
+        return "The tray is outlined, but not measured."
+    view = profile.view(profile.size_wh)
+    rim = [place for x, y in profile.outline if (place := view.floor_mm(x, y))]
+    span_mm = max(math.dist(a, b) for a in rim for b in rim)
+    return (
+        f"The lens is {profile.pose.position_mm[2] / 10:.0f} cm above the floor and points"
+        f" {profile.pose.tilt_deg:.0f}° from straight down."
+        f" The outline is {span_mm / 10:.0f} cm at its longest."
+    )
+
+
+def router(calibrations: Calibrations, camera: Supervisor | None, read: Read) -> APIRouter:
+    """`read` is `Reader.read`. Every route is for the game master only."""
+    routes = APIRouter(prefix="/api/calibration", tags=["calibration"])
+
+    @routes.get("")
+    def get_calibration() -> Json:
+        """The stored calibration in words, and whether the camera has moved since."""
+        profile = calibrations.profile
+        return {
+            "calibrated": profile is not None,
+            "summary": profile and _summary(profile),
+            "moved": calibrations.moved,
+            "notices_moves": bool(profile and profile.landmarks),
+            "warning": calibrations.warning,
+            "lens_known": focal_share_of(camera.sensor if camera else None) is not None,
+        }
+
+    @routes.put("")
+    def save_calibration(draft: Profile) -> Json:
+        """Stores the draft, with landmarks from the camera's present picture."""
+        frame = _latest(camera, draft.size_wh)
+        landmarks = find_landmarks(frame.small, draft, _spots(read(frame.picture(), None)))
+        with _refusing():
+            outline_from_marks("polygon", draft.outline, draft.size_wh)
+            calibrations.replace(draft.model_copy(update={"landmarks": landmarks}))
+        return get_calibration()
+
+    @routes.delete("")
+    def remove_calibration() -> Json:
+        with _refusing():
+            calibrations.replace(None)
+        return get_calibration()
+
+    @routes.get("/picture", response_class=Response)
+    def get_picture() -> Response:
+        """The camera's present picture at full size."""
+        jpeg = encode_jpeg(_latest(camera).picture())
+        return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "no-store"})
+
+    @routes.post("/outline")
+    def make_outline(body: Outlining) -> Json:
+        with _refusing():
+            return {"outline": outline_from_marks(body.shape, body.marks, body.size_wh)}
+
+    @routes.post("/pose")
+    def make_pose(body: Measuring) -> Json:
+        with _refusing():
+            return {"pose": _measure(body, camera)}
+
+    @routes.post("/check")
+    def check(draft: Profile | None = None) -> Json:
+        """The set-up check, with a draft calibration or else the stored one."""
+        picture = _latest(camera, draft.size_wh if draft else None).picture()
+        view = draft.view(draft.size_wh) if draft else calibrations.view_for(_size_of(picture))
+        dice = [die for die in read(picture, view) if not view or view.contains(die.x, die.y)]
+        return {
+            "findings": [asdict(found) for found in check_setup(picture, view, _spots(dice))],
+            "dice": [die.to_json() for die in dice],
+            "outline": view.outline if view else [],
+            "summary": draft and _summary(draft),
+        }
+
+    @routes.post("/focus", status_code=202)
+    def focus_again() -> Json:
+        """Opens the camera anew, so that it focuses and meters again."""
+        _latest(camera)
+        if camera:
+            camera.reconnect()
+        return {}
+
+    @routes.get("/sheet/{paper}.pdf", response_class=Response)
+    def get_sheet(paper: Paper) -> Response:
+        return Response(sheet_pdf(paper), media_type="application/pdf")
+
+    return routes

@@ -1,0 +1,139 @@
+"""The set-up check: what to change about the camera and the light, in plain words."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from .landmarks import Spot
+from .view import TrayView
+
+LEAST_DIE_PX = 40
+MOST_TILT_DEG = 35  # in the middle of the tray
+MOST_RIM_TILT_DEG = 45  # the steepest view that the reader is trained on
+
+_USUAL_DIE_MM = 20.0
+_WORK_DIE_PX = 48
+_MOST_BLUR_PX = 1.4  # at the working size
+_BURNT = 248
+_LEAST_BRIGHT = 80
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: Literal["size", "focus", "glare", "light", "angle"]
+    ok: bool | None  # None when it could not be checked
+    text: str
+
+
+def _check_size(die_px: float | None) -> Finding:
+    if die_px is None:
+        return Finding("size", None, "Put a few dice in the tray to check their size.")
+    if die_px < LEAST_DIE_PX:
+        return Finding(
+            "size",
+            False,
+            f"The dice are too small: {die_px:.0f} pixels across, and they need {LEAST_DIE_PX}."
+            " Move the camera closer, until the tray fills the picture.",
+        )
+    return Finding("size", True, f"The dice are large enough: {die_px:.0f} pixels across.")
+
+
+def _check_focus(grey: NDArray[np.uint8], inside: NDArray[np.bool_]) -> Finding:
+    """Blurring flattens a sharp edge far more than a soft one, which gives the edge's width."""
+    slopes = [
+        np.hypot(*np.gradient(cv2.GaussianBlur(grey.astype(np.float32), (0, 0), sigma)))
+        for sigma in (1.0, 2.0)
+    ]
+    fine, coarse = (float(np.sort(slope[inside])[-2 * _WORK_DIE_PX :].mean()) for slope in slopes)
+    if coarse < 1.5:
+        return Finding("focus", None, "Put a few dice in the tray to check the focus.")
+    ratio = max((fine / coarse) ** 2, 1.01)
+    if (4 - ratio) / (ratio - 1) > _MOST_BLUR_PX**2:
+        return Finding(
+            "focus",
+            False,
+            "The picture is out of focus. Leave the dice in and press Focus again,"
+            " or turn the lens by hand. Wipe the lens too.",
+        )
+    return Finding("focus", True, "The picture is sharp.")
+
+
+def _check_glare(burnt: NDArray[np.bool_], dice: Sequence[Spot]) -> Finding:
+    floor = burnt.astype(np.uint8)
+    dazzled = False
+    for x, y, size in dice:
+        face = np.zeros_like(floor)
+        cv2.circle(face, (round(x), round(y)), round(size / 4), 1, -1)
+        # A white die may be burnt out and still show its marks; glare leaves none.
+        dazzled |= bool(face.any() and burnt[face > 0].mean() > 0.93)
+        cv2.circle(floor, (round(x), round(y)), round(size * 0.7), 0, -1)
+    if dazzled or cv2.erode(floor, np.ones((5, 5), np.uint8)).sum() > 0.2 * _WORK_DIE_PX**2:
+        return Finding(
+            "glare",
+            False,
+            f"There is glare on {'a die' if dazzled else 'the tray'}. Move the lamp to one side"
+            " or bounce it off a wall, and take out any paper.",
+        )
+    return Finding("glare", True, "There is no glare.")
+
+
+def _check_light(brightest: NDArray[np.uint8]) -> Finding:
+    if np.sort(brightest, axis=None)[-2 * _WORK_DIE_PX :].mean() < _LEAST_BRIGHT:
+        return Finding("light", False, "The tray is too dark. Add a lamp, off to one side.")
+    return Finding("light", True, "There is enough light.")
+
+
+def _check_angle(view: TrayView | None) -> Finding:
+    spots = [np.mean(view.outline, axis=0).tolist(), *view.outline] if view else []
+    ups = [up for x, y in spots if view and (up := view.up_at(x, y))]
+    if not ups:
+        return Finding("angle", None, "The camera's angle is known once the tray is measured.")
+    middle, *rim = (round(math.degrees(math.acos(min(up[2], 1)))) for up in ups)
+    if middle > MOST_TILT_DEG or (max(rim) > MOST_RIM_TILT_DEG and middle > 15):
+        return Finding(
+            "angle",
+            False,
+            f"The view is too steep: {middle}° from straight down, and {max(rim)}° at the far rim."
+            " Move the camera over the middle of the tray.",
+        )
+    if max(rim) > MOST_RIM_TILT_DEG:
+        return Finding(
+            "angle", False, f"The view is too steep at the rim: {max(rim)}°. Raise the camera."
+        )
+    return Finding("angle", True, f"The angle is good: {middle}° from straight down.")
+
+
+def check_setup(
+    picture: NDArray[np.uint8], view: TrayView | None, dice: Sequence[Spot]
+) -> list[Finding]:
+    """`picture` is BGR, and `dice` are those that the reader found in the tray."""
+    height, width = picture.shape[:2]
+    outline = view.outline if view else [(0, 0), (width, 0), (width, height), (0, height)]
+    scales = [scale for x, y in outline if view and (scale := view.px_per_mm(x, y))]
+    die_px = None
+    if dice:
+        die_px = float(np.median([size for _, _, size in dice]))
+    elif scales:
+        die_px = _USUAL_DIE_MM * float(np.mean(scales))
+    # Blur and glare matter in proportion to a die, so the picture is brought to one die size.
+    scale = min(1.0, _WORK_DIE_PX / (die_px or max(width, height) / 16))
+    small = np.asarray(
+        cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8
+    )
+    mask = np.zeros(small.shape[:2], np.uint8)
+    cv2.fillPoly(mask, [(np.array(outline) * scale).astype(np.int32)], 1)
+    inside = mask > 0 if mask.any() else mask == 0
+    grey = np.asarray(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), np.uint8)
+    spots = [(x * scale, y * scale, size * scale) for x, y, size in dice]
+    return [
+        _check_size(die_px),
+        _check_focus(grey, inside),
+        _check_glare((small.min(axis=2) >= _BURNT) & inside, spots),
+        _check_light(small.max(axis=2)[inside]),
+        _check_angle(view),
+    ]
