@@ -76,3 +76,11 @@ def percentile_pair(dice: Sequence[Die]) -> tuple[int, int] | None:
     tens = [die.value for die in dice if die.kind == "d100"]
     units = [die.value for die in dice if die.kind == "d10"]
     return (tens[0], units[0]) if len(tens) == len(units) == 1 else None
+
+
+def check_values(values: Sequence[int], kind: str, count: int | None = None) -> None:
+    """Refuses values that `count` dice of this kind could not show."""
+    if count is not None and len(values) != count:
+        raise RuleError(f"This roll takes {count}{kind}, not {len(values)}.")
+    for value in values:
+        Die(kind, value)

@@ -1,0 +1,103 @@
+"""The 2d20 test and all that follows from it: stories, harm and wear."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+
+from ...named import counted, find, updated
+from ...results import Chance, Outcome, Tone
+from .state import DEGREES, HANDFUL, HEALTH, LUCK, Blow, Foe, Hero, State, Trial
+
+_MAX_STORIES = 50
+_BY_SUCCESSES: tuple[tuple[str, Tone], ...] = (
+    ("Two consequences, and a story", "bad"),
+    ("Success, with a lesser consequence", "mixed"),
+    ("Success, without consequence", "good"),
+)
+
+
+def judge(dice: Sequence[int], attribute: int) -> Outcome:
+    successes = sum(die < attribute for die in dice)
+    text, tone = _BY_SUCCESSES[successes]
+    facts = {"successes": successes, "consequences": 2 - successes, "story": successes == 0}
+    return Outcome(text, f"{dice[0]} and {dice[1]} against {attribute}.", tone, facts=facts)
+
+
+def odds(attribute: int, kept: Sequence[int] = ()) -> tuple[Chance, ...]:
+    """For both dice, or for one beside a die that is kept."""
+    below = Fraction(attribute - 1, 20)
+    chances = [Fraction(0)] * 3
+    for thrown in product((True, False), repeat=2 - len(kept)):
+        chance = below ** sum(thrown) * (1 - below) ** thrown.count(False)
+        chances[sum(thrown) + sum(die < attribute for die in kept)] += chance
+    return tuple(Chance.of(_BY_SUCCESSES[n][0], chances[n]) for n in (2, 1, 0) if chances[n])
+
+
+def land(state: State, trial: Trial) -> tuple[State, Outcome]:
+    """The dice are down. The result waits only if Luck could better it."""
+    hero = state.hero(trial.hero)
+    outcome = judge(trial.dice, hero.attributes[trial.attribute])
+    if outcome.facts["consequences"] and hero.left(LUCK):
+        detail = f"{outcome.detail} Accept it, or spend Luck to throw one die again."
+        return replace(state, trial=trial), replace(outcome, detail=detail)
+    return conclude(state, trial)
+
+
+def conclude(state: State, trial: Trial) -> tuple[State, Outcome]:
+    hero = state.hero(trial.hero)
+    attribute = hero.attributes[trial.attribute]
+    outcome = judge(trial.dice, attribute)
+    consequences = [die for die in trial.dice if die >= attribute]
+    notes = [outcome.detail]
+    if len(consequences) == 2:
+        against = f" against {trial.foe}" if trial.foe else ""
+        story = trial.risk or f"A failure of {state.attribute_names[trial.attribute]}{against}"
+        hero = replace(hero, stories=(*hero.stories, story)[-_MAX_STORIES:])
+        tavern = ": enough for the tavern" if len(hero.stories) >= HANDFUL else ""
+        notes.append(f"{hero.name} has {counted(len(hero.stories), 'story', 'stories')}{tavern}.")
+    if trial.item:
+        item = find(hero.items, trial.item, "item")
+        if item.quality is not None and any(die > item.quality for die in consequences):
+            item = item.at_degree(item.degree - 1)
+            hero = hero.with_item(item)
+            wear = f"wears to {DEGREES[item.degree]}" if item.degree else "breaks"
+            notes.append(f"{item.name} {wear}.")
+    state = replace(state.with_hero(hero), trial=None, camped=False)
+    if trial.foe and len(consequences) < 2:
+        foe, note = _strike(find(state.foes, trial.foe, "foe"), 2 - len(consequences))
+        state = replace(state, foes=updated(state.foes, foe))
+        notes.append(note)
+    if trial.foe and consequences:
+        state, note = threaten(state, hero, len(consequences))
+        notes.append(note)
+    return state, replace(outcome, detail=" ".join(notes), who=hero.name)
+
+
+def threaten(state: State, hero: Hero, harm: int) -> tuple[State, str]:
+    """Harms a protagonist, first offering their armour if they have any."""
+    if any(item.protects for item in hero.items):
+        note = f"{hero.name} faces {harm} harm: absorb it with armour, or take it."
+        return replace(state, blow=Blow(hero.name, harm)), note
+    return wound(state, hero, harm)
+
+
+def wound(state: State, hero: Hero, harm: int) -> tuple[State, str]:
+    health = hero.left(HEALTH)
+    if health == 0:
+        hero, note = replace(hero, dead=True), f"{hero.name} is harmed again, and dies."
+    else:
+        hero = hero.spending(HEALTH, min(harm, health))
+        after = f"has {health - harm} Health left" if harm < health else "falls unconscious"
+        note = f"{hero.name} takes {harm} harm and {after}."
+    return replace(state.with_hero(hero), blow=None), note
+
+
+def _strike(foe: Foe, harm: int) -> tuple[Foe, str]:
+    absorbed = min(harm, foe.armour)
+    taken = harm - absorbed
+    foe = replace(foe, armour=foe.armour - absorbed, harm=min(foe.degree, foe.harm + taken))
+    notes = [f"{foe.name}'s armour absorbs {absorbed}."] if absorbed else []
+    if taken:
+        notes.append(f"{foe.name} takes {taken} harm{' and is dead' if foe.dead else ''}.")
+    return foe, " ".join(notes)

@@ -1,0 +1,172 @@
+"""Focus: spend dice from a pool, and the best one decides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ..dice import Roll, check_values
+from ..errors import require
+from ..named import added, counted, find, removed, renamed, updated
+from ..results import Chance, Outcome, Request, Tone
+from ..ruleset import Moves, Name, Note, Ruleset
+
+TableName = Literal["three", "six", "even"]
+Result = Literal["goal", "complication", "wrong"]
+MAX_CHARACTERS = 20
+BLACK_DIE_BEST = 4
+
+_TONES: dict[Result, Tone] = {"goal": "good", "complication": "mixed", "wrong": "bad"}
+_GOAL: tuple[Result, str] = ("goal", "Goal achieved")
+_COST: tuple[Result, str] = ("complication", "Goal, with a complication")
+_WRONG: tuple[Result, str] = ("wrong", "Something goes wrong")
+_TABLES: dict[TableName, tuple[tuple[Result, str], ...]] = {  # by the best die, 1 to 6
+    "three": (_WRONG, _COST, _COST, _COST, _GOAL, _GOAL),
+    "even": (_WRONG, _WRONG, _COST, _COST, _GOAL, _GOAL),
+    "six": (
+        ("wrong", "It goes horribly wrong"),
+        ("wrong", "Goal missed"),
+        ("complication", "Goal, with a cost or a choice"),
+        _GOAL,
+        ("goal", "Goal, with a small benefit"),
+        ("goal", "Goal, with a great benefit"),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Character:
+    name: str
+    description: str
+    size: int
+    pool: int
+
+
+@dataclass(frozen=True)
+class Attempt:
+    character: str
+    dice: int  # 0 for the black die
+
+
+@dataclass(frozen=True)
+class State:
+    table: TableName = "three"
+    ones_back: bool = False
+    characters: tuple[Character, ...] = ()
+    attempt: Attempt | None = None
+
+
+def judge(values: Sequence[int], pool: int, table: TableName, ones_back: bool) -> Outcome:
+    black = pool == 0
+    best = min(max(values), BLACK_DIE_BEST) if black else max(values)
+    result, text = _TABLES[table][best - 1]
+    critical = values.count(6) >= 2
+    back = values.count(1) if ones_back else 0
+    left = 1 if black else pool - len(values) + back
+    if black:
+        detail = f"The black die counts as {best}, and gives a die back."
+    else:
+        returned = f" {counted(back, 'one comes', 'ones come')} back." if back else ""
+        detail = f"The best die is {best}.{returned} {counted(left, 'die', 'dice')} left."
+    facts = {"outcome": result, "critical": critical, "best": best, "pool": left}
+    text = "Boxcars: a critical success" if critical else text
+    return Outcome(text, detail, _TONES[result], facts=facts)
+
+
+def odds(dice: int, table: TableName) -> tuple[Chance, ...]:
+    """For so many dice spent, or 0 for the black die."""
+    thrown = max(dice, 1)
+    rows: dict[str, Fraction] = {}
+    for best in range(6, 0, -1):
+        _, text = _TABLES[table][(best if dice else min(best, BLACK_DIE_BEST)) - 1]
+        rows[text] = rows.get(text, 0) + Fraction(best**thrown - (best - 1) ** thrown, 6**thrown)
+    if dice >= 2:
+        rows["Boxcars"] = 1 - Fraction(5**dice + dice * 5 ** (dice - 1), 6**dice)
+    return tuple(Chance.of(text, chance) for text, chance in rows.items())
+
+
+moves = Moves()
+
+
+@moves.add()
+def configure(state: State, table: TableName, ones_back: bool) -> State:
+    return replace(state, table=table, ones_back=ones_back)
+
+
+@moves.add(anytime=True)
+def create(state: State, name: Name, description: Note = "", size: Literal[12, 36] = 12) -> State:
+    new = Character(name, description, size, size)
+    return replace(state, characters=added(state.characters, new, MAX_CHARACTERS, "characters"))
+
+
+@moves.add()
+def edit(state: State, character: Name, name: Name, description: Note) -> State:
+    old = find(state.characters, character, "character")
+    new = replace(old, name=name, description=description)
+    return replace(state, characters=renamed(state.characters, old, new))
+
+
+@moves.add()
+def retire(state: State, character: Name) -> State:
+    return replace(state, characters=removed(state.characters, character, "character"))
+
+
+@moves.add()
+def roll(state: State, character: Name, dice: Annotated[int, Field(ge=0)]) -> State:
+    who = find(state.characters, character, "character")
+    require(dice or not who.pool, "Spend at least one die. The black die is for an empty pool.")
+    require(who.pool or not dice, f"{who.name} has no dice left, and must roll the black die.")
+    require(dice <= who.pool, f"{who.name} has only {counted(who.pool, 'die', 'dice')}.")
+    return replace(state, attempt=Attempt(who.name, dice))
+
+
+@moves.add()
+def answer_question(state: State, character: Name) -> tuple[State, Outcome]:
+    who = find(state.characters, character, "character")
+    require(who.pool < who.size, f"{who.name}'s pool is already full.")
+    characters = updated(state.characters, replace(who, pool=who.pool + 1))
+    outcome = Outcome(f"{who.name} gets a die back", "For answering a question.", who=who.name)
+    return replace(state, characters=characters), outcome
+
+
+class Focus(Ruleset[State]):
+    name = "focus"
+    title = "Focus"
+    summary = "Spend dice from your pool; the best one decides. Answer questions to win them back."
+    credit = "Basic Focus is from the blog The Walking Mind."
+    moves = moves
+    state_type = State
+
+    def request(self, state: State) -> Request | None:
+        if state.attempt is None:
+            return None
+        who, dice = state.attempt.character, state.attempt.dice
+        text = f"{who}: {dice}d6 from the pool" if dice else f"{who}: the black die, 1d6"
+        return Request(text, ("d6",) * max(dice, 1), who, odds(dice, state.table))
+
+    def answer(self, state: State, roll: Roll, seed: int) -> tuple[State, Outcome]:
+        assert state.attempt
+        who = find(state.characters, state.attempt.character, "character")
+        outcome = judge(roll.values, who.pool, state.table, state.ones_back)
+        characters = updated(state.characters, replace(who, pool=outcome.facts["pool"]))
+        return replace(state, characters=characters, attempt=None), outcome
+
+    def cancel(self, state: State) -> State:
+        return replace(state, attempt=None)
+
+    @staticmethod
+    def resolve(
+        values: Sequence[int],
+        pool: Annotated[int, Field(ge=0, le=36)] = 12,
+        table: TableName = "three",
+        ones_back: bool = False,
+    ) -> Outcome:
+        check_values(values, "d6", None if pool else 1)
+        require(values, "Spend at least one die.")
+        require(len(values) <= max(pool, 1), f"A pool of {pool} cannot spend {len(values)} dice.")
+        return judge(values, pool, table, ones_back)
+
+
+RULES = Focus()
