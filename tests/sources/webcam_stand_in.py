@@ -1,0 +1,84 @@
+"""A stand-in for OpenCV's VideoCapture on a V4L2 webcam, whose driver queues old frames."""
+
+import threading
+import time
+from collections import deque
+
+import cv2
+import numpy as np
+
+from dicewatch.vision.sources import webcam
+
+_BUFFERS = 4
+_FRAME_S = 0.005
+
+
+class StandInWebcam:
+    """Set `picture` to what it sees. `grabs` counts the frames taken from its driver."""
+
+    def __init__(self, monkeypatch, devices):
+        self.picture = np.zeros((48, 64, 3), np.uint8)
+        self.busy, self.garbled, self.grabs, self.decodes, self.open = False, 0, 0, 0, 0
+        self.flowing = threading.Event()
+        self.flowing.set()
+        self._node = devices / "video0"
+        self.plug_in()
+        monkeypatch.setattr(webcam, "DEVICES", devices)
+        monkeypatch.setattr(webcam, "WARM_UP_S", 0.0)
+        real = cv2.VideoCapture
+        monkeypatch.setattr(
+            cv2,
+            "VideoCapture",
+            lambda what, api: _Capture(self, what) if isinstance(what, int) else real(what, api),
+        )
+
+    def plug_in(self):
+        self._node.touch()
+
+    def unplug(self):
+        self._node.unlink()
+
+    @property
+    def plugged_in(self):
+        return self._node.exists()
+
+
+class _Capture:
+    def __init__(self, camera, number):
+        self._camera = camera
+        self._opened = number == 0 and camera.plugged_in
+        self._streams = not camera.busy and not camera.open  # a busy one opens, but gives nothing
+        self._queue = deque([camera.picture] * _BUFFERS)
+        camera.open += self._opened
+
+    def isOpened(self):  # noqa: N802
+        return self._opened
+
+    def set(self, name, value):
+        return False
+
+    def grab(self):
+        self._camera.flowing.wait()
+        time.sleep(_FRAME_S)
+        self._grabbed = self._queue.popleft()
+        self._queue.append(self._camera.picture)  # the freed buffer fills at once, and then waits
+        self._camera.grabs += 1
+        return self._streams and self._camera.plugged_in
+
+    def retrieve(self):
+        if self._camera.garbled:
+            self._camera.garbled -= 1
+            raise cv2.error("!buf.empty() in function 'imdecode_'")
+        self._camera.decodes += 1
+        return True, self._grabbed.copy()
+
+    def release(self):
+        self._camera.open -= self._opened
+        self._opened = False
+
+
+def wait_until(condition, timeout_s=30):
+    deadline = time.monotonic() + timeout_s
+    while not condition():
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.005)
