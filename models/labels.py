@@ -18,3 +18,17 @@ POSE_PX = 64
 POSE_STRIDE = 8
 POSE_WINDOW = 1.4  # the pose network's crop, in die diameters
 FACE_PX = 40
+FINDER_UNIT_PX = 20.0  # sizes are given as the log of their ratio to this
+
+# The channels of the pose network's map. Each cell describes the face nearest to it.
+POSE_CELL_CHANNELS = 13
+IS_TOP = 0  # a logit, to be compared across the cells
+IS_FACE = 1  # a logit
+OFFSET = slice(2, 4)  # from the cell to the face's centre, in cells
+SHAPE = slice(4, 7)  # log size in FACE_UNIT_PX, and two terms of foreshortening
+NORMAL = slice(7, 9)  # the face's normal: right and down
+ANGLE_OF_SYMMETRY = {3: slice(9, 11), 4: slice(11, 13)}  # cosine and sine of symmetry * angle
+FACE_UNIT_PX = 16.0
+
+# How many turns of a face look alike. The other styles are read at every turn of a clock.
+SYMMETRY = {"d4-barrel": 4, "d6-pips": 4, "d6": 4, "d8": 3, "d20": 3}

@@ -1,0 +1,1 @@
+"""Soaks and benchmarks. Each runs as `python -m benchmarks.NAME`."""

@@ -1,0 +1,62 @@
+"""The three networks under onnxruntime. `labels` says what their outputs mean."""
+
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+SHIPPED = Path(__file__).parent
+NAMES = ("finder", "pose", "face")
+_MOST_CROPS_A_CALL = 64  # bounds memory however many dice there are
+
+Floats = NDArray[np.float32]
+Pixels = NDArray[np.uint8]
+
+
+def open_session(path: Path, threads: int = 0) -> onnxruntime.InferenceSession:
+    """`threads` of 0 means one a core."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.enable_mem_pattern = False  # a pattern would be kept for every size of input
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # or a Pi runs hot
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+def _run(session: onnxruntime.InferenceSession, pictures: Pixels) -> list[Floats]:
+    chunks = []
+    for first in range(0, len(pictures), _MOST_CROPS_A_CALL):
+        planes = pictures[first : first + _MOST_CROPS_A_CALL].transpose(0, 3, 1, 2)
+        chunks.append(session.run(None, {"pictures": planes.astype(np.float32, order="C")}))
+    return [np.concatenate(parts) for parts in zip(*chunks, strict=True)]
+
+
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+
+
+class Networks:
+    def __init__(self, folder: Path = SHIPPED, threads: int = 0) -> None:
+        self._finder, self._pose, self._face = (
+            open_session(folder / f"{name}.onnx", threads) for name in NAMES
+        )
+
+    def find(self, picture: Pixels) -> Floats:
+        """(h, w, 3), both multiples of 16, to (4, h/4, w/4): logit, offset x, y, log size."""
+        centres: Floats = _run(self._finder, picture[None])[0][0]
+        return centres
+
+    def pose(self, crops: Pixels) -> tuple[Floats, Floats, Floats]:
+        """(n, 64, 64, 3) to chances of STYLES, places (n, 3) and cells (n, 64, channels)."""
+        style, place, cells = _run(self._pose, crops)
+        return softmax(style), place, cells.reshape(*cells.shape[:2], -1).transpose(0, 2, 1)
+
+    def face(self, faces: Pixels) -> tuple[Floats, Floats]:
+        """(n, 40, 40, 3) to chances of FACES and chances of STYLES."""
+        text, style = _run(self._face, faces)
+        return softmax(text), softmax(style)

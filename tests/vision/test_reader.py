@@ -1,0 +1,118 @@
+import math
+from dataclasses import replace
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.trays import crowded_d6s, tilted_d20s
+from dicewatch.calibration import Profile
+from tests.vision.parts import atlas, reader, sample, sample_dice, values
+from training.render.camera import Camera
+from training.render.grounds import random_ground
+from training.render.trays import Tray, plain_dice
+
+SIZE = (960, 720)
+TRAY = Tray(Camera.looking_at_origin(SIZE, 400, 4.5), (200, 150))
+
+
+def die_of(style, seed=0):
+    return plain_dice([style], atlas(), Random(seed))[0]
+
+
+def read(dice, view=None):
+    return reader().read(TRAY.photograph(dice, atlas(), Random(0)), view)
+
+
+@pytest.mark.parametrize(
+    "name", ["empty", "two-d20", "three-d6", "four-d6", "ten-d6", "mixed", "touching", "tilted"]
+)
+def test_the_samples_are_read_as_labelled(name):
+    assert values(reader().read(sample(name))) == sample_dice(name)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3, 900), (900, 3), (40, 40)])
+def test_a_sliver_of_a_picture_holds_no_dice(size):
+    assert reader().read(np.full((*size, 3), 90, np.uint8)) == []
+
+
+def test_patterns_print_and_fingers_give_no_sure_die():
+    grounds = [random_ground(Random(seed), 400, 50) for seed in range(12)]
+    assert [die for ground in grounds for die in reader().read(ground) if die.sure] == []
+
+
+def test_a_centre_is_where_the_die_is():
+    die = die_of("d20").showing(17, 40, -25)
+    (seen,) = read([die])
+    assert math.dist((seen.x, seen.y), TRAY.camera.project(die.position)) < 0.05 * seen.size
+
+
+def test_six_and_nine_are_told_apart_at_any_turn():
+    dice = [
+        die_of("d20", turn).showing(6 + 3 * (turn % 2), 30 * turn - 75, 0, turn)
+        for turn in range(6)
+    ]
+    assert [die.value for die in sorted(read(dice), key=lambda die: die.x)] == [6, 9] * 3
+
+
+@pytest.mark.parametrize("die_px", [26, 700])
+def test_a_die_may_be_tiny_or_fill_the_picture(die_px):
+    camera = Camera.looking_at_origin((760, 720), 300, die_px / 22)
+    picture = Tray(camera).photograph([die_of("d6-pips").showing(5, 0, 0, 0.2)], atlas(), Random(0))
+    assert values(reader().read(picture)) == [("d6", 5)]
+
+
+def test_an_emblem_is_asked_about_with_the_highest_face_first():
+    (seen,) = reader().read(sample("emblem"))
+    assert (seen.kind, seen.sure, seen.flag, seen.likeliest[:2]) == (
+        "d20",
+        False,
+        "emblem",
+        (20, 1),
+    )
+
+
+def test_a_d4_is_reported_and_never_sure():
+    (seen,) = read([die_of("d4").resting(0, 0, 0, 1.0)])
+    assert (seen.kind, seen.sure) == ("d4", False)
+
+
+def test_a_die_cut_by_the_edge_is_not_sure():
+    picture = TRAY.photograph([die_of("d6-pips").showing(6, 0, 0)], atlas(), Random(0))
+    (seen,) = reader().read(picture[:, : SIZE[0] // 2 + 18].copy())
+    assert (seen.sure, seen.flag) == (False, "cut")
+
+
+def test_a_cocked_die_is_flagged_where_up_is_known():
+    dice = [die_of("d6-pips").resting(x, 0, 0, 0.4, cocked) for x, cocked in ((-30, 0), (30, 30))]
+    flat, cocked = sorted(read(dice, TRAY.profile().view(SIZE)), key=lambda die: die.x)
+    assert (flat.flag, flat.sure, cocked.flag, cocked.sure) == (None, True, "cocked", False)
+
+
+def test_a_die_lying_on_another_is_flagged():
+    below, above = (die_of("d6-pips", x).showing(5, x, 0) for x in (0, 11))
+    above = replace(above, position=above.position * (1, 1, 3))
+    assert {(die.flag, die.sure) for die in read([below, above])} == {("stacked", False)}
+
+
+def test_dice_outside_the_outline_are_ignored():
+    view = Profile(size_wh=SIZE, outline=((0, 0), (480, 0), (480, 720), (0, 720))).view(SIZE)
+    dice = [die_of("d6-pips").showing(value, x, 0) for value, x in ((2, -40), (5, 40))]
+    assert values(read(dice, view)) == [("d6", 2)]
+
+
+def test_dim_noisy_light_changes_no_value():
+    noise = np.random.default_rng(0).normal(0, 3, (960, 1280, 3))
+    dim = cv2.convertScaleAbs(sample("ten-d6") * 0.25 + noise)
+    assert values(reader().read(dim)) == sample_dice("ten-d6")
+
+
+def test_tilted_d20s_are_read_by_their_top_face():
+    dice = [die for seed in range(3) for die in tilted_d20s(reader(), atlas(), seed)]
+    assert sum(right for right, _ in dice) >= 14
+    assert (False, True) not in dice
+
+
+def test_thirty_six_small_dice_are_all_found():
+    assert crowded_d6s(reader(), atlas(), 0) == (True, 36)

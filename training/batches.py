@@ -1,0 +1,225 @@
+"""Stored examples, turned, shifted and degraded into each network's inputs and targets."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import cv2
+import numpy as np
+
+from dicewatch.models import labels
+from dicewatch.models.labels import FACE_PX, FACES, POSE_PX, POSE_STRIDE, STYLES
+from dicewatch.vision.warping import turn, warp
+
+from .degrade import degrade
+from .examples import CLOSE_UP_DIE_PX, CLOSE_UP_PX, TILE_PX
+from .render.arrays import Array
+from .shards import Shards
+
+Example = tuple[Array, ...]  # the picture, then its targets
+IGNORED = -100  # torch's mark for a class that is not known
+
+_REAL_SHARE = 0.07
+_MIDDLE = np.full(2, (CLOSE_UP_PX - 1) / 2)
+_NONE, _TURNED = FACES.index("none"), FACES.index("turned")
+_ALIKE_UPSIDE_DOWN = ("0", "00", "1", "8", "11")
+
+
+def _cell_centres(side_px: int, stride: int) -> Array:
+    steps = np.arange(0, side_px, stride, dtype=np.float32) + (stride - 1) / 2
+    return np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+
+
+_POSE_CELLS = _cell_centres(POSE_PX, POSE_STRIDE) - (POSE_PX - 1) / 2
+_TILE_CELLS = _cell_centres(TILE_PX, labels.FINDER_STRIDE)
+
+
+@dataclass(frozen=True)
+class Stock:
+    """One kind of example: rendered ones, and any cut from real photos."""
+
+    rendered: Shards
+    real: Shards
+
+    @classmethod
+    def open(cls, work: Path, name: str) -> "Stock":
+        return cls(Shards(work / name), Shards(work / f"real-{name}"))
+
+    def pick(self, rng: Random) -> Array:
+        return (self.real if rng.random() < _REAL_SHARE and self.real else self.rendered).pick(rng)
+
+
+def _as_photographed(picture: Array, rng: Random, least_die_px: int) -> tuple[Array, float]:
+    """A close-up at a random resolution, and the scale that it now has."""
+    die_px = min(CLOSE_UP_DIE_PX, rng.uniform(least_die_px, 100))
+    side = round(CLOSE_UP_PX * die_px / CLOSE_UP_DIE_PX)
+    if side < CLOSE_UP_PX:
+        picture = cv2.resize(cv2.blur(picture, (3, 3)) if side < 56 else picture, (side, side))
+    return degrade(picture, rng, 0.15 + 1.5 * (die_px / CLOSE_UP_DIE_PX) ** 2), side / CLOSE_UP_PX
+
+
+def _cut_by_edge(picture: Array, rng: Random) -> Array:
+    """As in a tight crop, where the reader repeats the picture's last row and column."""
+    side = len(picture)
+    top, bottom, left, right = (
+        round(side * rng.choice((0, rng.uniform(0.1, 0.27), 0.18))) for _ in range(4)
+    )
+    inner = picture[top : side - bottom, left : side - right]
+    return cv2.copyMakeBorder(inner, top, bottom, left, right, cv2.BORDER_REPLICATE)
+
+
+def _jitter(rng: Random, spread: float, count: int = 2) -> Array:
+    return np.array([rng.gauss(0, spread) for _ in range(count)])
+
+
+def _face_cells(record: Array, centre: Array, to_crop: Array) -> tuple[Array, Array]:
+    """Targets (64, channels) and weights (64, channels) for the pose network's map."""
+    targets = np.zeros((len(_POSE_CELLS), labels.POSE_CELL_CHANNELS), np.float32)
+    weights = np.zeros_like(targets)
+    count, style = int(record["faces"]), STYLES[record["style"]]
+    if not count:
+        return targets, weights
+    frames = to_crop @ record["frame"][:count]
+    a, b, c, d = frames.reshape(count, 4).T
+    angles, sizes = np.arctan2(c - b, a + d), np.hypot(a + d, c - b) / 2
+    cos, sin = np.cos(angles), np.sin(angles)
+    rows = np.zeros((count, labels.POSE_CELL_CHANNELS), np.float32)
+    rows[:, labels.SHAPE] = np.array(
+        [
+            np.log(sizes / labels.FACE_UNIT_PX),
+            (a * cos - b * sin) / sizes - 1,
+            (a * sin + b * cos) / sizes,
+        ]
+    ).T
+    rows[:, labels.NORMAL] = record["normal"][:count, :2] @ to_crop.T / math.hypot(*to_crop[0])
+    offsets = ((record["centre"][:count] - centre) @ to_crop.T)[None] - _POSE_CELLS[:, None]
+    distances = np.hypot(offsets[..., 0], offsets[..., 1])
+    nearest, distance = distances.argmin(axis=1), distances.min(axis=1)
+    close = distance < np.maximum(6.0, 0.42 * sizes[nearest])
+    is_top = close & (nearest == record["top"])
+    emphasis = close * record["normal"][nearest, 2] ** 2 + is_top
+    weights[:, labels.OFFSET.start : labels.NORMAL.stop] = emphasis[:, None]
+    if symmetry := labels.SYMMETRY.get(style):
+        channels = labels.ANGLE_OF_SYMMETRY[symmetry]
+        rows[:, channels] = np.array([np.cos(symmetry * angles), np.sin(symmetry * angles)]).T
+        weights[:, channels] = emphasis[:, None] * (0.5 if style == "d6-pips" else 1)
+    targets[:] = rows[nearest]
+    targets[:, labels.OFFSET] = offsets[np.arange(len(nearest)), nearest] / POSE_STRIDE
+    targets[:, labels.IS_TOP], targets[:, labels.IS_FACE] = is_top, close
+    weights[:, labels.IS_FACE] = 1
+    if count == 1 and style not in ("d6", "d6-pips"):  # a real photo: only its top is labelled
+        weights[:, labels.IS_FACE] = close
+    return targets, weights
+
+
+def pose_examples(stock: Stock, rng: Random) -> list[Example]:
+    record = stock.pick(rng)
+    picture, scale = _as_photographed(record["picture"], rng, 19)
+    if rng.random() < 0.12:
+        picture = _cut_by_edge(picture, rng)
+    return [_pose_example(record, picture, scale, rng) for _ in range(2)]
+
+
+def _pose_example(record: Array, picture: Array, scale: float, rng: Random) -> Example:
+    shift, log_zoom = _jitter(rng, rng.choice((0.03, 0.08))), rng.gauss(0, rng.choice((0.06, 0.16)))
+    style = int(record["style"])
+    if rng.random() < 0.035:  # a pip or a corner of a larger die is not a die
+        shift, log_zoom, style = _jitter(rng, 0.2), rng.uniform(-1.7, -0.85), 0
+    centre = _MIDDLE + shift * CLOSE_UP_DIE_PX
+    die_px = CLOSE_UP_DIE_PX * math.exp(log_zoom)
+    frame = turn(rng.uniform(0, math.tau)) * die_px * labels.POSE_WINDOW / 2
+    crop = warp(picture, (centre + 0.5) * scale - 0.5, frame * scale, POSE_PX)
+    to_crop = frame.T * (POSE_PX / 2 / (frame[0] @ frame[0]))
+    targets, weights = _face_cells(record, centre, to_crop)
+    place = np.array(
+        [*(to_crop @ (_MIDDLE - centre) / POSE_PX * labels.POSE_WINDOW), -log_zoom], np.float32
+    )
+    return crop, np.array(style), place, targets * (style > 0), weights * (style > 0)
+
+
+def _face_turn(text: int, rng: Random) -> tuple[float, int]:
+    """An angle to show a face at, in degrees, and the right answer at that angle."""
+    name = FACES[text]
+    if name == "emblem" or (name.startswith("pips") and rng.random() < 0.3):
+        return rng.uniform(0, 360), text
+    if name.startswith("pips") or rng.random() < 0.68:
+        return rng.choice((rng.gauss(0, 6), rng.uniform(-19, 19))), text
+    angle = rng.choice(
+        (rng.uniform(36, 324), rng.choice((90, 120, 180, 180, 240, 270)) + rng.gauss(0, 8))
+    )
+    return angle, IGNORED if name in _ALIKE_UPSIDE_DOWN and abs(angle - 180) < 36 else _TURNED
+
+
+def face_examples(stock: Stock, rng: Random) -> list[Example]:
+    record = stock.pick(rng)
+    picture, scale = _as_photographed(
+        record["picture"], rng, 22 if STYLES[record["style"]] == "d6-pips" else 30
+    )
+    return [
+        _face_example(record, picture, scale, rng)
+        for _ in range(1 + (record["faces"] > 0) + (record["faces"] > 3))
+    ]
+
+
+def _face_example(record: Array, picture: Array, scale: float, rng: Random) -> Example:
+    style, count = int(record["style"]), int(record["faces"])
+    if count:
+        face = rng.randrange(count)
+        if record["normal"][face, 2] < 0.6:
+            face = max(0, int(record["top"]))
+        centre, frame = record["centre"][face], record["frame"][face]
+        angle, text = _face_turn(int(record["text"][face]), rng)
+        shift = _jitter(rng, rng.choice((0.04, 0.09)))
+        if rng.random() < 0.03:  # between two faces
+            shift, text = turn(rng.uniform(0, math.tau))[0] * rng.uniform(0.6, 1.0), _NONE
+        centre = centre + frame @ shift
+    else:
+        centre, frame = _MIDDLE + _jitter(rng, 6), np.eye(2) * rng.uniform(14, 34)
+        angle, text = rng.uniform(0, 360), _NONE
+    skew = np.eye(2) * math.exp(rng.gauss(0, 0.08)) + _jitter(rng, 0.04, 4).reshape(2, 2)
+    frame = frame @ turn(math.radians(angle)) @ skew
+    crop = warp(picture, (centre + 0.5) * scale - 0.5, frame * scale, FACE_PX)
+    return crop, np.array(text), np.array(style)
+
+
+def finder_examples(stock: Stock, rng: Random) -> list[Example]:
+    record = stock.pick(rng)
+    picture, dice = record["picture"], record["dice"][: record["count"]].copy()
+    if rng.random() < 0.5:
+        picture, dice[:, :2] = cv2.transpose(picture), dice[:, 1::-1].copy()
+    for axis in (0, 1):
+        if rng.random() < 0.5:
+            picture, dice[:, axis] = cv2.flip(picture, 1 - axis), TILE_PX - 1 - dice[:, axis]
+    if rng.random() < 0.3:
+        picture = np.ascontiguousarray(picture[..., rng.sample(range(3), 3)])
+    picture = degrade(picture, rng, 0.7)
+    # Per cell: heat, offset x and y, log size, weight of the heat, weight of the rest.
+    targets = np.zeros((len(_TILE_CELLS), 6), np.float32)
+    targets[:, 4] = 1
+    smallest, largest = labels.FINDER_DIE_PX
+    dice = dice[dice[:, 2] < largest * 1.5]
+    if len(dice):
+        offsets = dice[None, :, :2] - _TILE_CELLS[:, None]
+        reach = np.hypot(offsets[..., 0], offsets[..., 1]) / np.maximum(0.15 * dice[:, 2], 2.2)
+        nearest, heat = reach.argmin(axis=1), np.exp(-(reach.min(axis=1) ** 2) / 2)
+        inside = (np.abs(dice[:, :2] - TILE_PX / 2) < TILE_PX / 2).all(axis=1)
+        known = inside & (dice[:, 2] > smallest * 0.85) & (dice[:, 2] < largest * 1.15)
+        targets[:, 0] = heat
+        targets[reach.argmin(axis=0)[known], 0] = 1
+        targets[:, 1:3] = offsets[np.arange(len(nearest)), nearest] / labels.FINDER_STRIDE
+        targets[:, 3] = np.log(dice[nearest, 2] / labels.FINDER_UNIT_PX)
+        targets[:, 4] = known[nearest] | (heat < 0.02)
+        targets[:, 5] = heat * (heat > 0.25) * inside[nearest]
+    return [(picture, targets)]
+
+
+def batch(
+    make: Callable[[Stock, Random], list[Example]], stock: Stock, rng: Random, size: int
+) -> Example:
+    """Degrading a picture costs more than cutting from it, so `make` may cut several examples."""
+    examples: list[Example] = []
+    while len(examples) < size:
+        examples += make(stock, rng)
+    return tuple(map(np.stack, zip(*examples[:size], strict=True)))

@@ -1,0 +1,212 @@
+"""Things that happen over a tray. Each is a generator of the frames that show it."""
+
+import cmath
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from dicewatch.vision.frame import Frame
+
+from .stage import Piece, Stage
+
+Frames = Iterator[Frame]
+
+
+@dataclass(frozen=True)
+class Tumble:
+    piece: Piece
+    start: complex
+    end: complex
+    value: int
+    begins_s: float
+    lasts_s: float
+    spins_s: float = 0.0
+
+
+def wait(stage: Stage, seconds: float) -> Frames:
+    return (stage.shoot() for _ in stage.during(seconds))
+
+
+def _tumble(stage: Stage, tumbles: Sequence[Tumble]) -> Frames:
+    total_s = max(each.begins_s + each.lasts_s + each.spins_s for each in tumbles)
+    for progress in stage.during(total_s):
+        for each in tumbles:
+            piece, age_s = each.piece, progress * total_s - each.begins_s
+            if age_s <= 0:
+                continue
+            left = max(0.0, 1 - age_s / each.lasts_s)
+            piece.at = each.end + (each.start - each.end) * left**2
+            piece.streak = (each.start - each.end) * left / each.lasts_s / 100
+            piece.in_palm = False
+            spinning = age_s < each.lasts_s + each.spins_s - 1e-6
+            piece.angle += 0.9 * spinning
+            piece.value = (
+                stage.any_value(piece.die)
+                if spinning and (left > 0.15 or each.spins_s)
+                else each.value
+            )
+            if piece not in stage.pieces:
+                stage.pieces.append(piece)
+        yield stage.shoot()
+
+
+def _flights(stage: Stage, pieces: Sequence[Piece], taken: Sequence[complex] = ()) -> list[Tumble]:
+    flights: list[Tumble] = []
+    for piece in pieces:
+        end = stage.free_spot([*taken, *(flight.end for flight in flights)])
+        flights.append(
+            Tumble(
+                piece,
+                piece.at,
+                end,
+                piece.value,
+                stage.rng.uniform(0, 0.08),
+                stage.rng.uniform(0.45, 0.8),
+            )
+        )
+    return flights
+
+
+def throw(
+    stage: Stage, pieces: Sequence[Piece], spin_s: float = 0.0, late_s: float = 0.0
+) -> Frames:
+    """The last die may spin on the spot, or set off `late_s` after the others have stopped."""
+    *flights, last = _flights(stage, pieces)
+    begins_s = late_s + max(each.begins_s + each.lasts_s for each in flights) if late_s else 0.0
+    last = Tumble(last.piece, last.start, last.end, last.value, begins_s, last.lasts_s, spin_s)
+    yield from _tumble(stage, [*flights, last])
+    stage.record(pieces)
+
+
+def throw_into(stage: Stage, piece: Piece, struck: Piece) -> Frames:
+    """A thrown die knocks a resting one over to a new face."""
+    knocked_to = stage.free_spot(near=struck, gap=2.2)
+    stops_at = stage.free_spot([knocked_to], near=struck, gap=1.3)
+    flight = Tumble(piece, piece.at, stops_at, piece.value, 0, 0.6)
+    knock = Tumble(
+        struck, struck.at, knocked_to, struck.value % struck.die.solid.faces + 1, 0.35, 0.4
+    )
+    yield from _tumble(stage, [flight, knock])
+    stage.record([piece])
+
+
+def move_hand(stage: Stage, to: complex, seconds: float, holding: Sequence[Piece] = ()) -> Frames:
+    start = stage.off_stage() if stage.hand is None else stage.hand
+    grips = [piece.at - start for piece in holding]
+    for progress in stage.during(seconds):
+        stage.hand = start + (to - start) * progress**2 * (3 - 2 * progress)
+        for piece, grip in zip(holding, grips, strict=True):
+            piece.at = stage.hand + grip
+        yield stage.shoot()
+
+
+def withdraw(stage: Stage, holding: Sequence[Piece] = ()) -> Frames:
+    yield from move_hand(stage, stage.off_stage(), 0.35, holding)
+    stage.hand = None
+    stage.pieces = [piece for piece in stage.pieces if piece not in holding]
+
+
+def pick_up(stage: Stage, piece: Piece) -> Frames:
+    yield from move_hand(stage, piece.at, 0.4)
+    yield from wait(stage, stage.rng.uniform(0.05, 0.35))
+    yield from withdraw(stage, [piece])
+
+
+def sweep(stage: Stage) -> Frames:
+    for piece in sorted(stage.pieces, key=lambda piece: piece.at.real):
+        yield from move_hand(stage, piece.at, 0.25 if stage.hand is None else 0.15)
+        stage.pieces.remove(piece)
+    yield from withdraw(stage)
+
+
+def throw_again(stage: Stage, piece: Piece, value: int) -> Frames:
+    yield from pick_up(stage, piece)
+    yield from wait(stage, stage.rng.uniform(0.05, 1.0))
+    piece.value = value
+    yield from throw(stage, [piece])
+
+
+def shake_in_view(stage: Stage, pieces: Sequence[Piece]) -> Frames:
+    """Dice ride in an open palm, which pauses and then leaves with them."""
+    start, middle = stage.off_stage(), stage.off_stage() - stage.toward_elbow * 7 * stage.die_px
+    for index, piece in enumerate(pieces):
+        piece.at = (
+            start + stage.toward_elbow * complex(2.6 + index // 2, index % 2 - 0.5) * stage.die_px
+        )
+        piece.in_palm = True
+    stage.pieces += pieces
+    yield from move_hand(stage, middle, 0.3, pieces)
+    for shake in range(6):
+        yield from move_hand(
+            stage, middle + cmath.rect(0.6 * stage.die_px, shake * 2.5), 0.13, pieces
+        )
+    yield from wait(stage, 0.4)
+    yield from withdraw(stage, pieces)
+
+
+def _push(stage: Stage, piece: Piece, to: complex, value: int) -> Frames:
+    yield from move_hand(stage, piece.at, 0.4)
+    piece.value, piece.angle = value, piece.angle + stage.rng.uniform(-0.6, 0.6)
+    yield from move_hand(stage, to, stage.rng.uniform(0.2, 0.5), [piece])
+
+
+def nudge(stage: Stage, piece: Piece) -> Frames:
+    yield from _push(
+        stage, piece, stage.free_spot(near=piece, gap=stage.rng.uniform(0.3, 1.5)), piece.value
+    )
+    yield from withdraw(stage)
+
+
+def turn_by_hand(stage: Stage, piece: Piece) -> Frames:
+    yield from _push(
+        stage, piece, stage.free_spot(near=piece, gap=0.3), piece.value % piece.die.solid.faces + 1
+    )
+    yield from withdraw(stage)
+
+
+def flick(stage: Stage, piece: Piece) -> Frames:
+    """A finger knocks a resting die over."""
+    yield from move_hand(stage, piece.at + stage.toward_elbow * 0.9 * stage.die_px, 0.4)
+    to = stage.free_spot(
+        [piece.at + stage.toward_elbow * gap * stage.die_px for gap in (1, 2, 3)], piece, 2.2
+    )
+    yield from _tumble(
+        stage, [Tumble(piece, piece.at, to, piece.value % piece.die.solid.faces + 1, 0, 0.35)]
+    )
+    yield from withdraw(stage)
+
+
+def line_up(stage: Stage) -> Frames:
+    width, height = stage.size_wh
+    slots = [complex(0.15 * width + 1.3 * stage.die_px * place, 0.2 * height) for place in range(7)]
+    for piece in list(stage.pieces):
+        if free := [slot for slot in slots if stage.is_free(slot, but=piece)]:
+            yield from _push(stage, piece, free[0], piece.value)
+    yield from withdraw(stage)
+
+
+def pass_hand(stage: Stage) -> Frames:
+    for _ in range(2):
+        yield from move_hand(stage, stage.free_spot(), stage.rng.uniform(0.3, 0.7))
+        yield from wait(stage, stage.rng.uniform(0.05, 0.6))
+    yield from withdraw(stage)
+
+
+def pass_shadow(stage: Stage) -> Frames:
+    for progress in stage.during(stage.rng.uniform(0.8, 2)):
+        stage.shadow_x = stage.size_wh[0] * (1.8 * progress - 0.3)
+        yield stage.shoot()
+    stage.shadow_x = None
+
+
+def change_light(stage: Stage, to: float, seconds: float = 0.1) -> Frames:
+    start = stage.light
+    for progress in stage.during(seconds):
+        stage.light = start + (to - start) * progress
+        yield stage.shoot()
+
+
+def drift(stage: Stage, to: complex, seconds: float = 2.0) -> Frames:
+    start = stage.drift
+    for progress in stage.during(seconds):
+        stage.drift = start + (to - start) * progress
+        yield stage.shoot()

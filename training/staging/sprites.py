@@ -1,0 +1,84 @@
+"""Dice and a hand as cut-outs that can be laid over a picture."""
+
+import cmath
+import math
+from dataclasses import dataclass
+from random import Random
+
+import cv2
+import numpy as np
+
+from ..render.arrays import Array
+from ..render.camera import Camera
+from ..render.dice import Die
+from ..render.glyphs import Atlas
+from ..render.grounds import draw_finger
+from ..render.scene import render
+
+_SKIN = (0.48, 0.6, 0.82)
+
+
+@dataclass(frozen=True)
+class Sprite:
+    """Rendered on black and on white; the difference is how much of the ground shows through."""
+
+    on_black: Array
+    through: Array
+
+    @classmethod
+    def of(cls, die: Die, value: int, die_px: float, atlas: Atlas, rng: Random) -> "Sprite":
+        side = round(die_px * 2.2)
+        camera = Camera.looking_at_origin(
+            (side, side), 300, die_px / (2 * die.radius_mm), rng.uniform(0, 10)
+        )
+        lying = die.showing(value, 0, 0, rng.uniform(0, math.tau))
+        black, white = (
+            render([lying], camera, np.full((2, 2, 3), level, np.uint8), atlas, supersample=2)
+            for level in (0, 255)
+        )
+        return cls(black, cv2.subtract(white, black))
+
+    def draw(self, picture: Array, at: complex, angle: float, streak: complex = 0) -> None:
+        side = len(self.on_black)
+        left, top = round(at.real) - side // 2, round(at.imag) - side // 2
+        region = picture[max(0, top) : max(0, top + side), max(0, left) : max(0, left + side)]
+        if not region.size:
+            return
+        turn = cv2.getRotationMatrix2D((side / 2, side / 2), math.degrees(angle), 1)
+        turn[:, 2] += (min(0, left), min(0, top))
+        size_wh, blur = (
+            region.shape[1::-1],
+            (1 + round(abs(streak.real)), 1 + round(abs(streak.imag))),
+        )
+        through = cv2.blur(
+            cv2.warpAffine(self.through, turn, size_wh, borderValue=(255,) * 3), blur
+        )
+        on_black = cv2.blur(cv2.warpAffine(self.on_black, turn, size_wh), blur)
+        region[:] = cv2.add(cv2.multiply(region, through, scale=1 / 255), on_black)
+
+
+def _point(at: complex) -> tuple[int, int]:
+    return round(at.real), round(at.imag)
+
+
+def darken(picture: Array, start: complex, end: complex, width_px: float, depth: float) -> None:
+    """A soft shadow along a line."""
+    height, width = picture.shape[:2]
+    light = np.full((height // 8, width // 8), 255, np.uint8)
+    cv2.line(
+        light, _point(start / 8), _point(end / 8), round(255 * (1 - depth)), round(width_px / 8)
+    )
+    soft = cv2.resize(cv2.blur(light, (5, 5)), (width, height))
+    picture[:] = cv2.multiply(picture, cv2.cvtColor(soft, cv2.COLOR_GRAY2BGR), scale=1 / 255)
+
+
+def draw_hand(picture: Array, fingertips: complex, toward_elbow: complex, die_px: float) -> None:
+    palm, elbow = fingertips + toward_elbow * 3 * die_px, fingertips + toward_elbow * 30 * die_px
+    shadow = die_px * (0.5 + 0.6j)
+    darken(picture, fingertips + toward_elbow * die_px + shadow, elbow + shadow, 3 * die_px, 0.3)
+    for across, back in ((-1.3, 1.0), (1.3, 0.7), (-0.4, -0.3), (0.4, -0.3)):
+        tip = fingertips + toward_elbow * complex(back, across) * die_px
+        draw_finger(picture, _point(tip), cmath.phase(toward_elbow), round(die_px * 0.85), _SKIN)
+    for share, shade in ((3.6, 0.78), (3.1, 0.88), (2.2, 0.96)):
+        colour = [255 * channel * shade for channel in _SKIN]
+        cv2.line(picture, _point(palm), _point(elbow), colour, round(share * die_px), cv2.LINE_AA)

@@ -1,0 +1,155 @@
+"""Step two: a die's style, and where each of its faces lies.
+
+Points and directions in the picture are complex numbers, x + iy, so that turning is multiplying.
+"""
+
+import cmath
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..models import labels
+from ..models.labels import POSE_PX, POSE_STRIDE, POSE_WINDOW, STYLES
+from ..models.runners import Networks, sigmoid, softmax
+from .finding import Spot
+from .reading import Picture
+from .warping import Floats, shrink, turn, warp
+
+_SHARPEST_DIE_PX = 66  # the networks never saw a die in more detail
+_MOST_FACES = 4
+_SAME_FACE = 0.13  # in die diameters
+_STEPS = np.arange(0, POSE_PX, POSE_STRIDE) + (POSE_STRIDE - POSE_PX) / 2
+_CELLS = (_STEPS + 1j * _STEPS[:, None]).ravel()
+# The columns of a vote.
+_TOP, _WEIGHT, _CENTRE, _SIZE, _SQUASH, _LEAN, _THIRDS, _QUARTERS = range(8)
+
+
+@dataclass(frozen=True)
+class Face:
+    centre: complex
+    size: float
+    squash: complex  # foreshortening
+    lean: complex  # the part of its normal that lies across the line of sight
+    angles: dict[int, float]  # by symmetry
+    looks_on_top: float  # the chance from the die's own crop, knowing nothing of the camera
+
+    def frame(self, angle: float, zoom: float = 1.0) -> Floats:
+        a, b = self.squash.real, self.squash.imag
+        return np.array([[1 + a, b], [b, 1 - a]]) @ turn(angle) * (self.size * zoom)
+
+
+class Candidate:
+    """A place that may hold a die, and what every look at it has shown so far."""
+
+    def __init__(self, picture: Picture, spot: Spot) -> None:
+        self.centre, self.size, self.score = complex(spot.x, spot.y), spot.size, spot.score
+        self._styles: list[Floats] = []
+        self._votes: list[NDArray[np.complex128]] = []
+        reach = 1.2 * spot.size
+        left, top = max(0, int(spot.x - reach)), max(0, int(spot.y - reach))
+        patch = picture[top : int(spot.y + reach) + 2, left : int(spot.x + reach) + 2]
+        self._patch = shrink(patch, min(1.0, _SHARPEST_DIE_PX / spot.size))
+        self._corner = np.array([left, top]) - 0.5
+        self._scale = np.divide(self._patch.shape[1::-1], patch.shape[1::-1])
+
+    def cut(self, centre: complex, frame: Floats, side_px: int) -> Picture:
+        centre_xy = ((centre.real, centre.imag) - self._corner) * self._scale - 0.5
+        return warp(self._patch, centre_xy, frame * self._scale[:, None], side_px)
+
+    @property
+    def styles(self) -> Floats:
+        """The chance of each of STYLES."""
+        return np.asarray(np.add.reduce(self._styles) / len(self._styles))
+
+    @property
+    def style(self) -> str:
+        return STYLES[1 + int(self.styles[1:].argmax())]
+
+    def add_look(
+        self, styles: Floats, shift: complex, zoom: float, votes: NDArray[np.complex128]
+    ) -> None:
+        # A badly aimed first look only serves to aim the next.
+        if len(self._styles) == 1 and self._first_aim_missed:
+            self._styles, self._votes = [], []
+        self._first_aim_missed: bool = abs(shift) > 0.12 * self.size or not 0.82 < zoom < 1.22
+        self._styles.append(styles)
+        self._votes.append(votes)
+        share = (1 - float(styles[0])) / len(self._styles)
+        self.centre += shift * share
+        self.size *= zoom**share
+
+    def faces(self) -> list[Face]:
+        """The faces in view, from cells that agree on a centre."""
+        votes = np.concatenate(self._votes)
+        weights, faces = votes[:, _WEIGHT].real.copy(), list[Face]()
+        while len(faces) < _MOST_FACES and len(votes):
+            best = int(weights.argmax())
+            if weights[best] < (0.3 if faces else 1e-9):
+                break
+            near = (np.abs(votes[:, _CENTRE] - votes[best, _CENTRE]) < _SAME_FACE * self.size) & (
+                weights > 0
+            )
+            shares = weights * near
+            mean = (shares @ votes / shares.sum()).tolist()
+            angles = {3: cmath.phase(mean[_THIRDS]) / 3, 4: cmath.phase(mean[_QUARTERS]) / 4}
+            on_top = float(votes[near, _TOP].real.sum()) / len(self._votes)
+            faces.append(
+                Face(mean[_CENTRE], mean[_SIZE].real, mean[_SQUASH], mean[_LEAN], angles, on_top)
+            )
+            weights[np.abs(votes[:, _CENTRE] - mean[_CENTRE]) < 1.5 * _SAME_FACE * self.size] = 0
+        return faces
+
+
+def _votes(
+    cells: Floats, centres: NDArray[np.complex128], axes: NDArray[np.complex128]
+) -> NDArray[np.complex128]:
+    """What each cell (n, 64) says of its face, in the picture. `axes` are a crop's rightward pixel."""
+
+    def pair(first: int) -> NDArray[np.complex128]:
+        return np.asarray(cells[..., first] + 1j * cells[..., first + 1])
+
+    axis = axes[:, None]
+    way = axis / np.abs(axis)
+    top, is_face = (
+        softmax(cells[..., labels.IS_TOP].astype(np.float32)),
+        sigmoid(cells[..., labels.IS_FACE].astype(np.float32)),
+    )
+    lean = pair(labels.NORMAL.start)
+    columns = (
+        top,
+        is_face * (1.3 - np.abs(lean) ** 2) + 2 * top,
+        centres[:, None] + (_CELLS + pair(labels.OFFSET.start) * POSE_STRIDE) * axis,
+        np.exp(cells[..., labels.SHAPE.start]) * labels.FACE_UNIT_PX * np.abs(axis),
+        pair(labels.SHAPE.start + 1) * way**2,
+        lean * way,
+        pair(labels.ANGLE_OF_SYMMETRY[3].start) * way**3,
+        pair(labels.ANGLE_OF_SYMMETRY[4].start) * way**4,
+    )
+    return np.stack(columns, axis=-1)
+
+
+def look_at(
+    networks: Networks, candidates: Sequence[Candidate], angles_deg: Sequence[float]
+) -> None:
+    """Show every candidate to the pose network at each angle, all in one batch."""
+    looks = [(each, math.radians(angle)) for each in candidates for angle in angles_deg]
+    if not looks:
+        return
+    crops = [
+        each.cut(each.centre, turn(angle) * (each.size * POSE_WINDOW / 2), POSE_PX)
+        for each, angle in looks
+    ]
+    centres = np.array([each.centre for each, _ in looks])
+    diameters = np.array([cmath.rect(each.size, angle) for each, angle in looks])
+    styles, places, cells = networks.pose(np.stack(crops))
+    votes = _votes(cells, centres, diameters * (POSE_WINDOW / POSE_PX))
+    found_centres = (centres + (places[:, 0] + 1j * places[:, 1]) * diameters).tolist()
+    found_sizes = (np.abs(diameters) * np.exp(places[:, 2])).tolist()
+    for index, (each, _) in enumerate(looks):
+        kept = votes[index][votes[index, :, _WEIGHT].real > 0.03]
+        each.add_look(
+            styles[index], found_centres[index] - each.centre, found_sizes[index] / each.size, kept
+        )

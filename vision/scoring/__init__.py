@@ -1,0 +1,1 @@
+"""Scoring the reader on a labelled folder."""

@@ -1,0 +1,36 @@
+"""The figures as rows of text, for a terminal or a page."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .figures import Figures, Scored, by_confidence, by_kind, by_source, figures
+
+_COLUMNS = ("Pictures", "Dice", "Dice right", "Whole pictures", "Sure and wrong", "Asked")
+
+
+class Table(NamedTuple):
+    heads: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+
+
+def _percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"
+
+
+def _row(name: str, found: Figures) -> tuple[str, ...]:
+    right, whole, wrong, asked = map(_percent, found.shares.values())
+    wrong += f" ({found.sure_wrong})" if found.sure_wrong else ""
+    return name, str(found.pictures), str(found.labelled), right, whole, wrong, asked
+
+
+def tables(results: Sequence[Scored]) -> list[Table]:
+    kinds = by_kind(results) | {"all": figures(results)}
+    bands = [
+        (band, str(count), _percent(right / count if count else None))
+        for band, (count, right) in by_confidence(results).items()
+    ]
+    return [
+        Table(("Source", *_COLUMNS), [_row(*item) for item in by_source(results).items()]),
+        Table(("Kind", *_COLUMNS), [_row(*item) for item in kinds.items()]),
+        Table(("Confidence", "Dice", "Right"), bands),
+    ]
