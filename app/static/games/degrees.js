@@ -1,0 +1,17 @@
+import { decision } from "./degrees/decisions.js";
+import { heroCard } from "./degrees/hero.js";
+import { foesFold, namesFold, restFold } from "./degrees/world.js";
+import { note, panel, row } from "./kit/index.js";
+
+export const render = panel("degrees", (view, ui) => {
+  const [picker, hero] = ui.picker(view.heroes, "Protagonist");
+  return [
+    decision(view, ui),
+    picker,
+    hero && heroCard(hero, view, ui),
+    !hero && !view.draft && note("Begin by rolling up a protagonist: six throws of 3d6."),
+    hero && [foesFold(view, ui), restFold(view, ui)],
+    namesFold(view, ui),
+    !view.draft && row(ui.button("New protagonist", { move: "create" }, { look: !hero && "primary" })),
+  ];
+});

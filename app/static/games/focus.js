@@ -1,0 +1,72 @@
+import { area, check, choice, counted, fold, h, note, panel, pips, range, row, submit, text } from "./kit/index.js";
+
+const TABLES = [
+  ["three", "Three rows: 1, 2–4, 5–6"],
+  ["even", "Even split: 1–2, 3–4, 5–6"],
+  ["six", "Six rows: one for each face"],
+];
+
+export const render = panel("focus", (view, ui) => {
+  const [picker, character] = ui.picker(view.characters, "Character");
+  return [
+    picker,
+    character && characterCard(character, view, ui),
+    fold(
+      { key: `create ${view.characters.length}`, title: "New character", open: !character },
+      ui.form(
+        {
+          toMove: ({ name, description, size }) => ({ move: "create", name, description, size: Number(size) }),
+          done: ({ name }) => ui.remember({ picked: name.trim() }),
+        },
+        row(text("Name", "name", { required: true }), choice("Pool", "size", [[12, "12 dice"], [36, "36 dice"]])),
+        area("Describe them as you like", "description"),
+        row(submit("Create")),
+      ),
+    ),
+    fold(
+      { title: "Options" },
+      ui.form(
+        {
+          key: `${view.table} ${view.ones_back}`,
+          toMove: ({ table, ones }) => ({ move: "configure", table, ones_back: Boolean(ones) }),
+        },
+        choice("Outcome table", "table", TABLES, view.table),
+        check("Ones come back to the pool", "ones", view.ones_back),
+        row(submit("Save options")),
+      ),
+    ),
+  ];
+});
+
+function characterCard({ name, description, pool, size }, view, ui) {
+  const disabled = view.waiting;
+  const roll = pool
+    ? ui.form(
+        { key: "roll", toMove: ({ dice }) => ({ move: "roll", character: name, dice: Number(dice) }) },
+        row(
+          choice("Dice to spend", "dice", range(1, pool).map((n) => [n, counted(n, "die", "dice")])),
+          submit("Roll", { disabled }),
+        ),
+      )
+    : [
+        note("The pool is empty. The black die counts as 4 at best, and gives a die back."),
+        row(ui.button("Roll the black die", { move: "roll", character: name, dice: 0 }, { look: "primary", disabled })),
+      ];
+  return h("section.card.game-stack", { key: name },
+    h("h3", name, " ", h("small.muted", `${pool} of ${size} dice`)),
+    description && note(description),
+    pips(pool, size, "Pool"),
+    roll,
+    row(ui.button("Answered a question: a die back", { move: "answer_question", character: name },
+      { disabled: disabled || pool === size })),
+    fold(
+      { title: "Edit" },
+      ui.form(
+        { toMove: (fields) => ({ move: "edit", character: name, name: fields.name, description: fields.description }) },
+        text("Name", "name", { value: name, required: true }),
+        area("Description", "description", description),
+        row(submit("Save"), ui.button("Retire", { move: "retire", character: name }, { ask: `Remove ${name}?` })),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,60 @@
+// Small pieces that every panel is made of.
+
+import { h } from "./dom.js";
+
+export const range = (low, high) => Array.from({ length: Math.max(0, high - low + 1) }, (_, n) => low + n);
+export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+export const signed = (number) => (number > 0 ? `+${number}` : `−${-number}`);
+
+export const row = (...children) => h("div.row", ...children);
+export const note = (...children) => h("p.muted", ...children);
+export const badge = (text, tone = "plain") => h(`span.game-badge.game-${tone}`, text);
+
+/** What has to be decided before play goes on. */
+export const nextCard = (key, title, ...children) =>
+  h("section.card.game-next", { key }, h("h3", title), children);
+
+export const fold = ({ key, title, open = false }, ...children) =>
+  h("details.game-fold", { key: key ?? title, open }, h("summary", title), h("div.game-stack", children));
+
+const labelled = (label, name, control, wide) =>
+  h(wide ? "label.game-wide" : "label", { key: name }, h("span", label), control);
+
+export const text = (label, name, attributes = {}) =>
+  labelled(label, name, h("input", { name, maxlength: 60, autocomplete: "off", ...attributes }), true);
+
+export const area = (label, name, value = "", attributes = {}) =>
+  labelled(label, name, h("textarea", { name, rows: 2, maxlength: 500, ...attributes }, value), true);
+
+export const number = (label, name, value, min, max) =>
+  labelled(label, name, h("input", { type: "number", name, value, min, max, required: true }));
+
+/** `options` holds values, or [value, label] pairs. */
+export function choice(label, name, options, chosen) {
+  const items = options.map((option) => {
+    const [value, words] = Array.isArray(option) ? option : [option, option];
+    return h("option", { key: value, value, selected: value === chosen }, String(words));
+  });
+  return labelled(label, name, h("select", { name }, items));
+}
+
+export const check = (label, name, checked = false) =>
+  h("label", { key: name }, h("input", { type: "checkbox", name, checked }), h("span", label));
+
+export const submit = (label, attributes = {}) => h("button.primary", attributes, label);
+
+/** Filled and hollow marks, with the count in words for a screen reader. */
+export const pips = (filled, of, label) =>
+  h("span.game-pips", { role: "img", "aria-label": `${label}: ${filled} of ${of}` },
+    range(1, of).map((n) => h(n <= filled ? "i.game-full" : "i")));
+
+export const die = (value, tone = "plain") => h(`span.game-die.game-${tone}`, String(value));
+
+export function download(label, filename, markdown) {
+  const onclick = () => {
+    const href = URL.createObjectURL(new Blob([markdown], { type: "text/markdown" }));
+    h("a", { href, download: filename }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  };
+  return h("button", { type: "button", onclick }, label);
+}
