@@ -94,8 +94,11 @@ def router(calibrations: Calibrations, camera: Supervisor | None, read: Read) ->
     @routes.get("")
     def get_calibration() -> Json:
         """The stored calibration in words, and whether the camera has moved since."""
-        profile = calibrations.profile
+        profile, frame = calibrations.profile, camera.latest if camera else None
+        size_wh = _size_of(frame.picture()) if frame else None
+        view = size_wh and (calibrations.view_for(size_wh) or (profile and profile.view(size_wh)))
         return {
+            "outline": view.outline if view else [],  # shown when moved too, to put it back by
             "calibrated": profile is not None,
             "summary": profile and _summary(profile),
             "moved": calibrations.moved,

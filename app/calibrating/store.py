@@ -21,11 +21,13 @@ _MOVED = (
 )
 
 
-def _load(path: Path) -> Profile:
+def _load(path: Path) -> Profile | None:
     try:
         if path.stat().st_size > MOST_FILE_BYTES:
             raise CalibrationError(f"It is over the limit of {MOST_FILE_BYTES // 10**6} MB.")
         return Profile.from_json(path.read_text("utf-8-sig"))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
     except UnicodeDecodeError:
         raise CalibrationError("It is not UTF-8 text.") from None
     except OSError as error:
@@ -47,7 +49,7 @@ class Calibrations:
         self._checked: tuple[float, tuple[int, ...]] | None = None  # the frame's time and shape
         self._misses = 0
         try:
-            self.profile = _load(self.path) if self.path.exists() else None
+            self.profile = _load(self.path)
         except CalibrationError as error:
             self._unusable = f"{FILE_NAME} is not used. {error} Calibrate again to replace it."
 

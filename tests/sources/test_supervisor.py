@@ -4,9 +4,10 @@ from contextlib import contextmanager
 import pytest
 
 from dicewatch.vision.sources import Supervisor, supervisor, webcam
+from tests.serving import wait_for
 from tests.sources.pi_stand_in import StandInCamera, World
 from tests.sources.test_clip import write_clip
-from tests.sources.webcam_stand_in import StandInWebcam, wait_until
+from tests.sources.webcam_stand_in import StandInWebcam
 
 
 @pytest.fixture(autouse=True)
@@ -45,7 +46,7 @@ def test_a_pi_camera_comes_back_from_each_fault(monkeypatch):
             ({"stream_dead": False}, "watching"),
         ]:
             vars(world).update(change)
-            wait_until(lambda status=status: camera.state.status == status)
+            wait_for(lambda status=status: camera.state.status == status)
             assert bool(camera.state.advice) == (camera.latest is None) == (status != "watching")
     assert heard == ["missing", "busy", "watching", "hung", "watching"]
     assert (camera.sensor, world.holder) == ("imx219", None)
@@ -54,11 +55,11 @@ def test_a_pi_camera_comes_back_from_each_fault(monkeypatch):
 def test_a_webcam_comes_back_when_plugged_in_again(monkeypatch, tmp_path):
     device = StandInWebcam(monkeypatch, tmp_path)
     with supervised("0") as (_, heard, counts):
-        wait_until(lambda: heard == ["watching"])
+        wait_for(lambda: heard == ["watching"])
         device.unplug()
-        wait_until(lambda: heard[-1] == "missing")
+        wait_for(lambda: heard[-1] == "missing")
         device.plug_in()
-        wait_until(lambda: heard[-1] == "watching")
+        wait_for(lambda: heard[-1] == "watching")
     assert heard == ["watching", "unplugged", "missing", "watching"]
     assert len(counts) == 2
 
@@ -68,18 +69,18 @@ def test_a_hung_webcam_comes_back(monkeypatch, tmp_path):
     monkeypatch.setattr(webcam, "HUNG_AFTER_S", 0.1)
     device.flowing.clear()
     with supervised("0") as (_, heard, _):
-        wait_until(lambda: "hung" in heard)
+        wait_for(lambda: "hung" in heard)
         device.flowing.set()
-        wait_until(lambda: heard[-1] == "watching")
+        wait_for(lambda: heard[-1] == "watching")
 
 
 def test_reconnecting_focuses_again(monkeypatch):
     world = World().install(monkeypatch)
     with supervised("pi") as (camera, heard, _):
-        wait_until(lambda: heard == ["watching"])
+        wait_for(lambda: heard == ["watching"])
         world.subject_dioptres = 4.0
         camera.reconnect()
-        wait_until(lambda: heard == ["watching", "starting", "watching"])
+        wait_for(lambda: heard == ["watching", "starting", "watching"])
         assert world.holder.dioptres == 4.0
 
 
@@ -87,14 +88,14 @@ def test_an_unforeseen_driver_error_becomes_a_state(monkeypatch):
     world = World().install(monkeypatch)
     monkeypatch.setattr(StandInCamera, "metadata", lambda self: {})
     with supervised("pi") as (camera, heard, _):
-        wait_until(lambda: heard == ["failed"])
+        wait_for(lambda: heard == ["failed"])
         assert "dicewatch doctor" in camera.state.advice
     assert world.holder is None
 
 
 def test_a_clip_plays_once_and_its_last_frame_stays(tmp_path):
     with supervised(str(write_clip(tmp_path / "a.mp4", 5))) as (camera, heard, counts):
-        wait_until(lambda: counts)
+        wait_for(lambda: counts)
     assert (heard, counts, camera.live) == (["watching", "ended"], [5], False)
     assert camera.latest.at_s == pytest.approx(0.16)
 

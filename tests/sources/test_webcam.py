@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from dicewatch.vision.sources import SourceError, open_source, webcam
-from tests.sources.webcam_stand_in import StandInWebcam, wait_until
+from tests.serving import wait_for
+from tests.sources.webcam_stand_in import StandInWebcam
 
 
 @pytest.fixture
@@ -18,7 +19,7 @@ def test_a_slow_reader_gets_the_present_and_nothing_is_decoded_meanwhile(camera)
         first = next(frames)
         camera.picture = np.full((48, 64, 3), 200, np.uint8)
         grabs = camera.grabs
-        wait_until(lambda: camera.grabs > grabs + 10)
+        wait_for(lambda: camera.grabs > grabs + 10)
         second = next(frames)
     assert (first.picture().max(), second.picture().min()) == (0, 200)
     assert second.at_s > first.at_s
@@ -72,7 +73,7 @@ def test_a_hung_webcam_holds_nobody_up(camera, monkeypatch):
         next(source.frames())
     assert caught.value.fault == "hung"
     camera.flowing.set()
-    wait_until(lambda: camera.open == 0)
+    wait_for(lambda: camera.open == 0)
 
 
 def test_stop_ends_a_wait_for_a_frame(camera):

@@ -10,13 +10,13 @@ import numpy as np
 from dicewatch.vision.sources import webcam
 
 _BUFFERS = 4
-_FRAME_S = 0.005
 
 
 class StandInWebcam:
     """Set `picture` to what it sees. `grabs` counts the frames taken from its driver."""
 
-    def __init__(self, monkeypatch, devices):
+    def __init__(self, monkeypatch, devices, frame_s=0.005):
+        self.frame_s = frame_s
         self.picture = np.zeros((48, 64, 3), np.uint8)
         self.busy, self.garbled, self.grabs, self.decodes, self.open = False, 0, 0, 0, 0
         self.flowing = threading.Event()
@@ -59,7 +59,7 @@ class _Capture:
 
     def grab(self):
         self._camera.flowing.wait()
-        time.sleep(_FRAME_S)
+        time.sleep(self._camera.frame_s)
         self._grabbed = self._queue.popleft()
         self._queue.append(self._camera.picture)  # the freed buffer fills at once, and then waits
         self._camera.grabs += 1
@@ -75,10 +75,3 @@ class _Capture:
     def release(self):
         self._camera.open -= self._opened
         self._opened = False
-
-
-def wait_until(condition, timeout_s=30):
-    deadline = time.monotonic() + timeout_s
-    while not condition():
-        assert time.monotonic() < deadline, "timed out"
-        time.sleep(0.005)

@@ -1,0 +1,220 @@
+// The steps of calibrating: outline, measure, check and save.
+
+import { Marker } from "./marker.js";
+import { ask, request } from "./server.js";
+
+const PICTURE_EVERY_MS = 1500;
+const STEPS = ["start", "outline", "measure", "check"];
+const VERDICTS = { true: ["good", "Good"], false: ["change", "Change"], null: ["unknown", "Not yet"] };
+const SHAPES = {
+  rectangle: { fewest: 4, most: 4, help: "Tap the four corners of the tray's floor, going round." },
+  hexagon: { fewest: 6, most: 6, help: "Tap the six corners of the tray's floor, going round." },
+  round: { fewest: 5, most: 64, help: "Tap five or more points, spread round the floor's edge." },
+  polygon: { fewest: 3, most: 64, help: "Tap each corner of the tray's floor, going round." },
+};
+const PAPER_HELP =
+  "Lay it flat and tap its four corners, going round. If it does not fit in the tray, " +
+  "lay it where the tray stands, and put the tray back afterwards.";
+const THINGS = {
+  tray: "Measure the floor between the marks that you made, and enter its size.",
+  a4: PAPER_HELP,
+  letter: PAPER_HELP,
+  rectangle: "Lay a large card flat in the tray, tap its four corners going round, and enter its size.",
+  sheet: "Lay the sheet flat in the tray, face up. There is nothing to mark, and it corrects a wide lens.",
+};
+
+const $ = (id) => document.getElementById(id);
+const marker = new Marker($("camera"), $("overlay"), $("loupe"), marksChanged);
+const trayMarks = [];
+const thingMarks = [];
+let step = "start";
+let marking = null; // the marks being edited, and how many are needed
+let draft = null; // null while the stored calibration is only being checked
+let lensKnown = false;
+
+function attempt(action) {
+  return async (event) => {
+    event?.preventDefault();
+    const button = event?.submitter ?? event?.currentTarget;
+    if (button?.ariaBusy === "true") return;
+    if (button) button.ariaBusy = "true";
+    $("problem").hidden = true;
+    try {
+      await action();
+    } catch (error) {
+      $("problem").textContent = error.message;
+      $("problem").hidden = false;
+      $("problem").scrollIntoView({ block: "nearest" });
+    }
+    if (button) button.ariaBusy = "false";
+  };
+}
+
+function mark(marks, fewest, most, joined) {
+  marking = marks && { marks, fewest, most };
+  marker.edit(marks, most, joined);
+  countMarks();
+}
+
+function countMarks() {
+  $("mark-tools").hidden = !marking;
+  if (!marking) return;
+  const { marks, fewest, most } = marking;
+  $("mark-count").textContent = `${marks.length} of ${fewest}${most > fewest ? "+" : ""} marks`;
+  $("add-mark").disabled = marks.length >= most;
+  $("undo-mark").disabled = $("clear-marks").disabled = !marks.length;
+}
+
+function marksChanged() {
+  $("problem").hidden = true;
+  countMarks();
+}
+
+function showStanding(standing) {
+  lensKnown = standing.lens_known;
+  const blind = !standing.notices_moves && "No rim is in view, so a moved camera will not be noticed.";
+  const words = standing.calibrated ? ["Calibrated.", standing.summary, blind] : ["Not calibrated."];
+  const text = standing.warning ?? words.filter(Boolean).join(" ");
+  if ($("standing").textContent !== text) $("standing").textContent = text;
+  $("begin").textContent = standing.calibrated ? "Calibrate again" : "Calibrate";
+  $("remove").hidden = !standing.calibrated;
+  marker.showOutline(standing.outline);
+}
+
+function showOutlining() {
+  const shape = $("outline").shape.value;
+  const { fewest, most, help } = SHAPES[shape];
+  $("outline-help").textContent = `${help} Dice outside the outline will be ignored.`;
+  marker.showOutline([]);
+  mark(trayMarks, fewest, most, shape !== "round");
+}
+
+function showMeasuring() {
+  const form = $("measure");
+  const shape = $("outline").shape.value;
+  const tray = form.thing.options[0];
+  tray.disabled = tray.hidden = shape !== "rectangle" && shape !== "hexagon";
+  if (tray.disabled && tray.selected) form.thing.value = "a4";
+  const thing = form.thing.value;
+  const measured = thing === "tray" ? shape : thing;
+  const fields = {
+    width_mm: measured === "rectangle" || measured === "hexagon",
+    length_mm: measured === "rectangle",
+    bar_mm: thing === "sheet",
+    height_mm: !lensKnown,
+  };
+  for (const [name, wanted] of Object.entries(fields)) {
+    form[name].disabled = form[name].closest("label").hidden = !wanted;
+  }
+  $("width-name").textContent = measured === "hexagon" ? "From flat side to flat side, mm" : "Width, mm";
+  $("measure-help").textContent = THINGS[thing];
+  $("sheets").hidden = thing !== "sheet";
+  marker.showOutline(thing === "tray" ? draft.outline : []);
+  mark(thing === "tray" || thing === "sheet" ? null : thingMarks, 4, 4);
+}
+
+function findingItem({ ok, text }) {
+  const item = document.createElement("li");
+  const verdict = document.createElement("strong");
+  [verdict.className, verdict.textContent] = VERDICTS[ok];
+  item.append(verdict, ` ${text}`);
+  return item;
+}
+
+async function check() {
+  const { findings, dice, outline, summary } = await ask("POST", "/check", draft);
+  $("findings").replaceChildren(...findings.map(findingItem));
+  const read = dice.map((die) => `${die.value ?? "?"} (${die.kind}${die.sure ? "" : ", unsure"})`);
+  $("dice-read").textContent = read.length ? `Read: ${read.join(", ")}.` : "No dice were found.";
+  $("draft-summary").textContent = summary ?? "";
+  marker.showOutline(outline);
+}
+
+async function showChecking() {
+  $("check-step").hidden = $("save").hidden = !draft;
+  $("findings").replaceChildren();
+  $("dice-read").textContent = "Checking…";
+  await check();
+}
+
+async function go(next) {
+  step = next;
+  for (const name of STEPS) $(name).hidden = name !== step;
+  $(step).querySelector("h2").focus({ preventScroll: true });
+  scrollTo(0, 0);
+  mark(null);
+  if (step === "start") showStanding(await ask("GET", ""));
+  if (step === "outline") showOutlining();
+  if (step === "measure") showMeasuring();
+  if (step === "check") await showChecking();
+}
+
+async function submitOutline() {
+  const body = { size_wh: marker.size, shape: $("outline").shape.value, marks: trayMarks };
+  draft = { size_wh: marker.size, ...(await ask("POST", "/outline", body)) };
+  await go("measure");
+}
+
+async function submitMeasures() {
+  const { thing, ...lengths } = Object.fromEntries(new FormData($("measure")));
+  const body = { size_wh: draft.size_wh, thing, marks: thingMarks };
+  if (thing === "tray") Object.assign(body, { thing: $("outline").shape.value, marks: trayMarks });
+  for (const [name, text] of Object.entries(lengths)) if (text) body[name] = Number(text);
+  Object.assign(draft, await ask("POST", "/pose", body));
+  await go("check");
+}
+
+async function followCamera() {
+  try {
+    if (!document.hidden) {
+      const bitmap = await createImageBitmap(await (await request("GET", "/picture")).blob());
+      $("stage").hidden = false;
+      marker.showPicture(bitmap);
+      $("camera-state").hidden = true;
+      const standing = step === "start" && (await ask("GET", ""));
+      if (standing && step === "start") showStanding(standing);
+    }
+  } catch (error) {
+    if ($("camera-state").textContent !== error.message) $("camera-state").textContent = error.message;
+    $("camera-state").hidden = false;
+  }
+  $("begin").disabled = $("only-check").disabled = !$("camera-state").hidden;
+  setTimeout(followCamera, PICTURE_EVERY_MS);
+}
+
+const clicks = {
+  begin: () => go("outline"),
+  "only-check": () => {
+    draft = null;
+    return go("check");
+  },
+  remove: async () => confirm("Remove the calibration?") && showStanding(await ask("DELETE", "")),
+  "add-mark": () => marker.addMark(),
+  "undo-mark": () => marker.removeFrom(-1),
+  "clear-marks": () => marker.removeFrom(0),
+  skip: () => {
+    draft.pose = null;
+    return go("check");
+  },
+  "check-again": check,
+  focus: async () => {
+    await ask("POST", "/focus");
+    $("dice-read").textContent = "Focusing. Check again in a few seconds.";
+  },
+  "check-back": () => go(draft ? "measure" : "start"),
+  save: async () => {
+    await ask("PUT", "", draft);
+    await go("start");
+  },
+};
+for (const [id, action] of Object.entries(clicks)) $(id).addEventListener("click", attempt(action));
+for (const button of document.querySelectorAll("[data-back]")) {
+  button.addEventListener("click", attempt(() => go(button.dataset.back)));
+}
+$("outline").addEventListener("submit", attempt(submitOutline));
+$("measure").addEventListener("submit", attempt(submitMeasures));
+$("outline").shape.addEventListener("change", showOutlining);
+$("measure").thing.addEventListener("change", showMeasuring);
+
+attempt(() => go("start"))();
+followCamera();
