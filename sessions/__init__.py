@@ -1,1 +1,6 @@
-"""The log of rolls, its photos, exports and fairness figures."""
+"""The record: the SQLite log, its photos, exports and fairness figures.
+
+Programs reach it through the routes and commands, so nothing here is public Python.
+"""
+
+__all__: list[str] = []

@@ -1,0 +1,110 @@
+"""`dicewatch serve` and `dicewatch demo`: the dashboard."""
+
+import os
+import signal
+import sys
+import tempfile
+import threading
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..console import JsonFlag, fail, print_json
+from ..folders import DEFAULT_PORT, DataOption, data_folder
+
+if TYPE_CHECKING:
+    from ..serving import Dashboard
+
+_DEMO_WAITS_S = 5.0
+
+
+def register(cli: typer.Typer) -> None:
+    cli.command()(serve)
+    cli.command()(demo)
+
+
+def _open(folder: Path, ports: tuple[int, ...], **options: Any) -> "Dashboard":
+    from ...sessions.errors import LogError
+    from ..serving import Dashboard, PortError
+
+    try:
+        for port in ports[:-1]:
+            with suppress(PortError):
+                return Dashboard(folder, port=port, **options)
+        return Dashboard(folder, port=ports[-1], **options)
+    except (LogError, PortError) as error:
+        fail(error)
+
+
+def _run(dashboard: "Dashboard", as_json: bool, *hints: str) -> None:
+    if as_json:
+        print_json({"url": dashboard.url, "data": str(dashboard.table.store.folder)})
+    else:
+        print(f"Dicewatch is at {dashboard.url}", *hints, "Ctrl+C stops it.", sep="\n", flush=True)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that the folder is closed in order
+    with suppress(KeyboardInterrupt):
+        dashboard.run_until_stopped()
+
+
+def serve(
+    source: Annotated[
+        str,
+        typer.Option(
+            help="pi, a webcam's number, a clip's path, or none for typed rolls and photos only."
+        ),
+    ] = "none",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any.")] = DEFAULT_PORT,
+    data: DataOption = None,
+    lan: Annotated[bool, typer.Option("--lan", help="Let phones in, each with a key.")] = False,
+    host_names: Annotated[
+        list[str] | None,
+        typer.Option("--host-name", metavar="NAME", help="Another name to answer to, with --lan."),
+    ] = None,
+    settle: Annotated[
+        float | None,
+        typer.Option(min=0.01, max=10, metavar="SECONDS", help="How long dice must lie still."),
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run the dashboard: watch the tray, play the game and keep the log."""
+    from ...vision.sources.opening import is_camera
+
+    camera = None if source.lower() == "none" else source
+    if camera and not is_camera(camera) and not Path(camera).is_file():
+        fail(f"{camera}: no such clip. --source is pi, a webcam's number, a clip's path or none.")
+    folder = data_folder(data)
+    dashboard = _open(
+        folder, (port,), source=camera, lan=lan, host_names=host_names or (), settle_s=settle
+    )
+    hints = [f"Sessions are kept in {folder}."]
+    if lan:  # not the keys themselves, because a service's output goes to the system's journal
+        where = f" --data {folder}" if data else ""
+        hints.append(f"For the phones' links, open Settings or run: dicewatch keys{where}")
+    _run(dashboard, as_json, *hints)
+
+
+def demo(
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, help=f"By default {DEFAULT_PORT}, if it is free."),
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page, when run from a terminal.")] = True,
+    as_json: JsonFlag = False,
+) -> None:
+    """Play the sample clip through the reader into the dashboard. Nothing is kept."""
+    from ...samples import CLIP
+
+    with tempfile.TemporaryDirectory(prefix="dicewatch-demo-") as folder:
+        ports = (DEFAULT_PORT, 0) if port is None else (port,)
+        dashboard = _open(Path(folder), ports, source=str(CLIP), wait_for_viewer_s=_DEMO_WAITS_S)
+        if browser and sys.stdout.isatty() and _has_screen():
+            threading.Thread(target=webbrowser.open, args=(dashboard.url,), daemon=True).start()
+        _run(dashboard, as_json, "A rendered clip plays once. Nothing from this demo is kept.")
+
+
+def _has_screen() -> bool:
+    """Without one, Python would start a text browser in this terminal."""
+    return sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ))

@@ -1,0 +1,164 @@
+"""`dicewatch sessions`, `export` and `import`: the record from the command line."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Annotated
+
+import typer
+
+from ..console import JsonFlag, complain, fail, print_json, print_table
+from ..folders import DataOption, data_folder
+
+if TYPE_CHECKING:
+    from ...sessions.log import Log
+    from ...sessions.records import Session
+
+
+class Format(StrEnum):
+    CSV = "csv"
+    JSON = "json"
+    MARKDOWN = "md"
+    ARCHIVE = "zip"
+    LABELLED = "labelled"
+
+
+def register(cli: typer.Typer) -> None:
+    cli.command()(sessions)
+    cli.command()(export)
+    cli.command("import")(import_archives)
+
+
+@contextmanager
+def _reading(data: Path | None) -> Iterator["Log"]:
+    from ...rules import RuleError
+    from ...sessions.errors import LogError
+    from ...sessions.store import Store
+
+    try:
+        with Store(data_folder(data), writer=False) as store, store.reading() as log:
+            yield log
+    except (LogError, RuleError) as error:
+        fail(error)
+
+
+def sessions(data: DataOption = None, as_json: JsonFlag = False) -> None:
+    """List the sessions, newest first."""
+    with _reading(data) as log:
+        found, counts = log.sessions(), log.count_rolls(hidden=True)
+    if as_json:
+        for each in found:
+            print_json({**each.model_dump(mode="json"), "rolls": counts.get(each.id, 0)})
+        return
+    rows = [
+        (s.name, s.id, s.campaign, f"{s.started_at:%Y-%m-%d %H:%M}", s.status, counts.get(s.id, 0))
+        for s in found
+    ]
+    heads = ("Session", "Id", "Campaign", "Started", "Status", "Rolls")
+    print_table(heads, [[_printable(cell) for cell in row] for row in rows])
+
+
+def _printable(cell: object) -> str:
+    """A name must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in str(cell))
+
+
+def _write_labelled(log: "Log", session: int | None, folder: Path) -> None:
+    from ...sessions.labelled import labelled_files
+
+    if folder.exists() and any(folder.iterdir()):
+        fail(f"{folder} is not empty. Choose a new folder.")
+    chosen = log.sessions() if session is None else [log.session(session)]
+    for name, content in labelled_files(log, [each.id for each in chosen]):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def _write(log: "Log", session: "Session", form: Format, hidden: bool, file: IO[bytes]) -> None:
+    from ...sessions.archive import write_archive
+    from ...sessions.exports import export_text
+
+    if form is Format.ARCHIVE:
+        write_archive(log, session, file)
+    elif form is not Format.LABELLED:
+        file.write(export_text(log, session, form.value, hidden=hidden).encode())
+
+
+def export(
+    form: Annotated[
+        Format,
+        typer.Argument(
+            metavar="FORMAT",
+            case_sensitive=False,
+            help="csv, json, md (a journal), zip (everything, with photos), or labelled "
+            "(confirmed and corrected rolls as a folder for `dicewatch eval`).",
+        ),
+    ],
+    out: Annotated[
+        Path | None,
+        typer.Argument(help="A new file or folder. Without one, text goes to standard output."),
+    ] = None,
+    session: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=2**53, metavar="ID", help="By default the newest; labelled takes all."
+        ),
+    ] = None,
+    hidden: Annotated[
+        bool, typer.Option("--hidden", help="Put hidden rolls in csv, json and md too.")
+    ] = False,
+    data: DataOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Export a session. The server may be running."""
+    if out is None and (as_json or form in (Format.ARCHIVE, Format.LABELLED)):
+        fail(f"Say where to write it: dicewatch export {form} PATH")
+    with _reading(data) as log:
+        every = log.sessions() if session is None else [log.session(session)]
+        if not every:
+            fail("There is no session to export.")
+        if out is None:
+            return _write(log, every[0], form, hidden, sys.stdout.buffer)
+        try:
+            if form is Format.LABELLED:
+                _write_labelled(log, session, out)
+            else:
+                with out.open("xb") as file:
+                    _write(log, every[0], form, hidden, file)
+        except OSError as error:
+            fail(f"{out} cannot be written ({error.strerror}).")
+    return print_json({"path": str(out)}) if as_json else print(f"Wrote {out}")
+
+
+def import_archives(
+    archives: Annotated[list[Path], typer.Argument(help="Zip files from `dicewatch export zip`.")],
+    data: DataOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Add exported sessions. While the server runs, use its Sessions page instead."""
+    from ...sessions.archive import import_archive
+    from ...sessions.errors import LogError
+    from ...sessions.store import Store
+
+    try:
+        store = Store(data_folder(data), writer=True)
+    except LogError as error:
+        fail(error)
+    failed = False
+    with store:
+        for path in archives:
+            try:
+                with path.open("rb") as file, store.writing() as log:
+                    added = import_archive(log, file)
+            except (LogError, OSError) as error:
+                complain(f"{path}: {error.strerror if isinstance(error, OSError) else error}")
+                failed = True
+                continue
+            if as_json:
+                print_json(added.model_dump(mode="json"))
+            else:
+                print(f"Imported {_printable(added.name)} as session {added.id}.")
+    if failed:
+        raise typer.Exit(1)

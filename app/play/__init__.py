@@ -1,0 +1,1 @@
+"""The table in play: what each action does to the game and the log."""

@@ -1,0 +1,136 @@
+"""Pure changes to the dice of a roll."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from ...rules import Die, Roll
+from ...sessions.errors import NotFoundError
+from ...sessions.records import MOST_DICE, FirstValue, LoggedDie, LoggedRoll, Origin
+from .refusals import ensure
+
+THROW_AGAIN = ("cocked", "stacked")
+
+
+def for_game(roll: LoggedRoll) -> Roll:
+    dice = tuple(Die(die.kind, die.value or 0) for die in roll.dice)
+    places = tuple(die.place for die in roll.dice if die.place)
+    return Roll(dice, places if len(places) == len(dice) else None, roll.near_tie, roll.unit)
+
+
+def from_game(roll: Roll, origin: Origin) -> tuple[LoggedDie, ...]:
+    places = roll.places or [None] * len(roll.dice)
+    return tuple(
+        LoggedDie(id=index, kind=die.kind, value=die.value, origin=origin, place=place)
+        for index, (die, place) in enumerate(zip(roll.dice, places, strict=True))
+    )
+
+
+def _first(die: LoggedDie) -> FirstValue:
+    return die.first or FirstValue.model_validate(die, from_attributes=True)
+
+
+def _find(roll: LoggedRoll, die_id: int) -> LoggedDie:
+    for die in roll.dice:
+        if die.id == die_id:
+            return die
+    raise NotFoundError("That die is no longer in the roll.")
+
+
+def _next_id(roll: LoggedRoll) -> int:
+    return max((die.id for die in (*roll.dice, *roll.removed)), default=-1) + 1
+
+
+def _checked(roll: LoggedRoll, dice: Iterable[LoggedDie], **more: object) -> LoggedRoll:
+    return roll.model_copy(update={"dice": tuple(dice), "checked": True, **more})
+
+
+def set_die(roll: LoggedRoll, die_id: int, kind: str | None, value: int) -> LoggedRoll:
+    old = _find(roll, die_id)
+    new, first = Die(kind or old.kind, value), _first(old)
+    as_first = (new.kind, new.value) == (first.kind, first.value)
+    changes: dict[str, object] = {"sure": True, "confirmed": True}
+    if (new.kind, new.value) != (old.kind, old.value):
+        origin = first.origin if as_first else "corrected"
+        changes |= {"kind": new.kind, "value": new.value, "origin": origin, "first": first}
+    return _checked(roll, (old.model_copy(update=changes) if d is old else d for d in roll.dice))
+
+
+def add_die(roll: LoggedRoll, die: Die, at: tuple[float, float] | None) -> LoggedRoll:
+    """`at` is where it lies in the photo, when the player pointed at it."""
+    ensure(len(roll.dice) < MOST_DICE, f"A roll holds at most {MOST_DICE} dice.")
+    added = LoggedDie(
+        id=_next_id(roll), kind=die.kind, value=die.value, origin="typed", confirmed=True
+    )
+    if at is None:
+        return _checked(roll, (*roll.dice, added))
+    lying = _lying_at(*at, roll.resting)
+    where: dict[str, object] = {"x": at[0], "y": at[1], "place": at if roll.unit == "px" else None}
+    if lying:
+        where = lying.model_dump(include={"x", "y", "size", "place"})
+    resting = tuple(other for other in roll.resting if other is not lying)
+    return _checked(roll, (*roll.dice, added.model_copy(update=where)), resting=resting)
+
+
+def remove_die(roll: LoggedRoll, die_id: int) -> LoggedRoll:
+    gone = _find(roll, die_id)
+    ensure(len(roll.dice) > 1, "That is its only die. Choose Not a roll to dismiss the throw.")
+    kept = (die for die in roll.dice if die is not gone)
+    return _checked(roll, kept, removed=(*roll.removed, gone))
+
+
+def confirm_all(roll: LoggedRoll) -> LoggedRoll:
+    ensure(all(die.value is not None for die in roll.dice), "One die has no value yet.")
+    agreed = {"sure": True, "confirmed": True}
+    return _checked(roll, (die.model_copy(update=agreed) for die in roll.dice))
+
+
+def _lying_at(x: float | None, y: float | None, dice: Iterable[LoggedDie]) -> LoggedDie | None:
+    if x is None or y is None:
+        return None
+    for die in dice:
+        if die.x is None or die.y is None:
+            continue
+        if math.dist((x, y), (die.x, die.y)) < (die.size or 0) * 0.4:
+            return die
+    return None
+
+
+def not_yet_in(roll: LoggedRoll, thrown: Iterable[LoggedDie]) -> list[LoggedDie]:
+    return [die for die in thrown if not _lying_at(die.x, die.y, (*roll.dice, *roll.removed))]
+
+
+def amended(roll: LoggedRoll, thrown: Sequence[LoggedDie]) -> tuple[LoggedDie, ...]:
+    """The throw as it now lies, with whatever a person has already said about it."""
+    dice: dict[int, LoggedDie] = {}
+    for new_id, die in enumerate(thrown, _next_id(roll)):
+        old = _lying_at(die.x, die.y, (each for each in roll.dice if each.id not in dice))
+        if old and old.confirmed:
+            dice[old.id] = old
+        elif old:
+            first = _first(old) if (old.kind, old.value) != (die.kind, die.value) else old.first
+            dice[old.id] = die.model_copy(update={"id": old.id, "first": first})
+        elif not _lying_at(die.x, die.y, roll.removed):
+            dice[new_id] = die.model_copy(update={"id": new_id})
+    dice |= {die.id: die for die in roll.dice if die.origin == "typed" and die.x is None}
+    return tuple(dice[die_id] for die_id in sorted(dice))
+
+
+def thrown_again(
+    roll: LoggedRoll, thrown: Sequence[LoggedDie], resting: Sequence[LoggedDie]
+) -> tuple[tuple[LoggedDie, ...], tuple[LoggedDie, ...]] | None:
+    """The roll's dice and resting dice in the new photo, if the throw redoes its cocked dice."""
+    cocked = [die for die in roll.dice if die.flag in THROW_AGAIN and not die.sure]
+    if not Counter(die.kind for die in thrown) <= Counter(die.kind for die in cocked):
+        return None
+    spare, others, dice = list(thrown), list(resting), []
+    for die in roll.dice:
+        if die in cocked and (again := next((d for d in spare if d.kind == die.kind), None)):
+            spare.remove(again)
+            dice.append(again.model_copy(update={"id": die.id, "first": _first(die)}))
+        elif still := _lying_at(die.x, die.y, others):
+            others.remove(still)
+            dice.append(die)
+        else:
+            dice.append(die.model_copy(update={"x": None, "y": None}))
+    return tuple(dice), tuple(others)

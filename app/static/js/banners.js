@@ -1,0 +1,49 @@
+// What is wrong or unusual just now, and what to do about it.
+
+import { api } from "./api.js";
+import { button, byId, h, isStale, plural, show } from "./dom.js";
+import { changeSession } from "./sessionforms.js";
+import { isGameMaster, mayPlay, on, state } from "./state.js";
+
+const CAMERA_IS_FINE = ["none", "starting", "watching", "ended"];
+const area = byId("banners");
+
+const banner = (tone, title, text, action) =>
+  h("div", { class: `banner tone-${tone}` }, h("span", {}, h("strong", {}, title), " ", text), action);
+
+function notice({ id, text }) {
+  const key = `seen ${state.table.log} ${id}`;
+  const seen = () => (sessionStorage.setItem(key, "yes"), draw());
+  return !sessionStorage.getItem(key) && banner("warn", "Note.", text, button("Dismiss", seen, { class: "quiet" }));
+}
+
+function aboutTable({ problem, session, screen, notices }) {
+  const resume = () => changeSession(session, { status: "playing" });
+  const stopHiding = () => api("PUT", "/screen", { hiding: false });
+  return [
+    problem && banner("bad", "Nothing can be saved.", `${problem} The rolls already logged are safe.`),
+    session?.status === "paused" && banner("warn", "Paused.", "Throws are not being logged.", mayPlay() && button("Resume logging", resume)),
+    screen === "hiding" && isGameMaster() &&
+      banner("warn", "Rolling in secret.", "Every throw in the tray is yours alone, and the game ignores it.", button("Roll in the open", stopHiding)),
+    notices.map(notice),
+  ];
+}
+
+function aboutTray({ status, message, advice, warning, unsaved, live }) {
+  return [
+    !CAMERA_IS_FINE.includes(status) && banner("bad", "The tray is not being watched.", `${message} ${advice} Rolls can still be typed.`),
+    warning && banner("warn", "Check the tray.", warning, live && isGameMaster() && h("a", { href: "/calibrate" }, "Calibrate")),
+    unsaved > 0 && banner("bad", `${plural(unsaved, "throw is", "throws are")} not saved yet.`, "Keep Dicewatch running, and they are logged when the disk is back."),
+  ];
+}
+
+function draw() {
+  const banners = [
+    state.connected === false && banner("bad", "Not connected.", "Check the Wi-Fi, and that Dicewatch is running. This page catches up by itself."),
+    state.table && aboutTable(state.table),
+    state.table && state.tray && aboutTray(state.tray),
+  ].flat(2).filter(Boolean);
+  if (isStale(area, [state.table?.session?.id, banners.map((each) => each.textContent)])) show(area, banners);
+}
+
+on("table tray connection", draw);

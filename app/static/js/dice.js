@@ -1,0 +1,78 @@
+// Dice as tokens and in words.
+
+import { h, svg } from "./dom.js";
+
+// Each kind's outline, then the height and size of its numeral.
+const SHAPES = {
+  d4: ["M50 6 97 90H3z", 64, 42],
+  d6: ["M20 9h60q11 0 11 11v60q0 11-11 11H20Q9 91 9 80V20Q9 9 20 9z", 50, 58],
+  d8: ["M50 3 95 50 50 97 5 50z", 50, 46],
+  d10: ["M50 3 95 46v16L50 96 5 62V46z", 53, 44],
+  d100: ["M50 97 95 54V38L50 4 5 38v16z", 47, 44],
+  d12: ["M50 4 96 38 78 93H22L4 38z", 54, 46],
+  d20: ["M50 3 91 26v48L50 97 9 74V26z", 50, 48],
+};
+const TONE_SIGNS = { good: "✓", bad: "✗", mixed: "±", warn: "!" };
+
+export function face(kind, value) {
+  if (value == null) return "?";
+  return kind === "d100" ? String(value).padStart(2, "0") : String(value);
+}
+
+const standing = (die) => (die.sure === false ? "unsure" : die.origin);
+
+export const dieInWords = (die) => `${die.kind} ${face(die.kind, die.value)}, ${standing(die)}`;
+
+export function token(die, caption, isFate = false) {
+  const [outline, y, size] = SHAPES[die.kind];
+  const numeral = die.sure === false ? "?" : face(die.kind, die.value);
+  const words = dieInWords(die) + (isFate ? ", the Fate Die" : "");
+  return h("span", { class: `die ${standing(die)}${isFate ? " fate" : ""}`, role: "img", "aria-label": words },
+    svg("svg", { viewBox: "0 0 100 100" },
+      svg("path", { d: outline }),
+      svg("text", { x: 50, y, "font-size": size }, numeral)),
+    caption && h("small", {}, caption));
+}
+
+/** `brief` captions only the dice that did not come the way the rest of the roll did. */
+export function tokens(roll, brief = false) {
+  const count = roll.dice.length;
+  const drawn = roll.dice.map((die, index) => {
+    const isFate = roll.outcome?.fate?.die === index;
+    const full = `${isFate ? "Fate Die" : die.kind}${count > 3 ? "\n" : " "}${standing(die)}`;
+    const unusual = standing(die) !== usualOrigin(roll) && standing(die);
+    return token(die, brief || count > 12 ? unusual : full, isFate);
+  });
+  return h("span", { class: `dice${count > 12 ? " many" : count > 3 ? " several" : ""}` }, drawn);
+}
+
+export const usualOrigin = (roll) => (["camera", "photo"].includes(roll.source) ? "read" : roll.source);
+
+export function who(roll) {
+  const character = roll.outcome?.who;
+  if (character && roll.player && character !== roll.player) return `${character} (${roll.player})`;
+  return character ?? roll.player;
+}
+
+export function headline(roll) {
+  if (roll.status === "dismissed") return "Not a roll";
+  if (roll.outcome) return roll.outcome.text;
+  return roll.dice.every((die) => die.sure) ? "Queued" : "Unsure";
+}
+
+/** The outcome with a sign for its tone, so that colour is never the only cue. */
+export function signedHeadline(roll) {
+  const sign = roll.status === "played" && TONE_SIGNS[roll.outcome?.tone];
+  return [sign && h("span", { "aria-hidden": true }, `${sign}\u00a0`), headline(roll)];
+}
+
+export const toneOf = (roll) => `tone-${roll.status === "waiting" ? "warn" : (roll.outcome?.tone ?? "plain")}`;
+
+export function rollInWords(roll) {
+  if (roll.status === "waiting") return "One die is unsure. Please settle it.";
+  const values = roll.dice.length <= 12 && roll.dice.map((die) => die.value).join(", ");
+  const detail = (roll.used || roll.outcome.tone === "warn") && roll.outcome.detail;
+  const virtual = roll.source === "virtual" && "Virtual roll";
+  const parts = [who(roll), virtual, values, roll.outcome.text, detail];
+  return parts.filter(Boolean).map((part) => part.replace(/\.$/, "")).join(". ") + ".";
+}

@@ -1,0 +1,102 @@
+// A roll's photo, with the values and the Fate Die's distances drawn over it.
+
+import { face } from "./dice.js";
+import { h, svg } from "./dom.js";
+import { isGameMaster, state } from "./state.js";
+
+export const hasPhoto = (roll) => Boolean(roll.photo) && (!roll.photo.private || isGameMaster());
+export const photoAddress = (roll) => `/api/rolls/${roll.id}/photo?v=${state.table.log}-${roll.photo.id}`;
+
+const isPlaced = (die) => die.x != null;
+const sizeOf = (die, roll) => die.size ?? roll.dice.find((each) => each.size)?.size ?? roll.photo.width / 12;
+
+/** A window on the photo, kept inside it, as [left, top, width, height]. */
+function windowAround(photo, x, y, wide, high) {
+  const [width, height] = [Math.min(wide, photo.width), Math.min(high, photo.height)];
+  const within = (start, room) => Math.max(0, Math.min(start, room));
+  return [within(x - width / 2, photo.width - width), within(y - height / 2, photo.height - height), width, height];
+}
+
+function windowOnDice(roll) {
+  const dice = roll.dice.filter(isPlaced);
+  if (!dice.length) return [0, 0, roll.photo.width, roll.photo.height];
+  const margin = 3.4 * Math.max(...dice.map((die) => sizeOf(die, roll)));
+  const [xs, ys] = [dice.map((die) => die.x), dice.map((die) => die.y)];
+  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  const wide = Math.max(right - left + margin, ((bottom - top + margin) * 4) / 3);
+  return windowAround(roll.photo, (left + right) / 2, (top + bottom) / 2, wide, (wide * 3) / 4);
+}
+
+function badge(text, x, y, size) {
+  const [width, height] = [size * (0.62 * text.length + 0.7), size * 1.35];
+  return [
+    svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: size * 0.35 }),
+    svg("text", { x, y, "font-size": size }, text),
+  ];
+}
+
+function mark(die, size, text, kind, view, type) {
+  const radius = size * 0.62;
+  const above = die.y - radius - type * 0.5;
+  const y = above - type * 0.7 > view[1] ? above : die.y + radius + type * 0.5;
+  return svg("g", { class: kind }, svg("circle", { cx: die.x, cy: die.y, r: radius }), badge(text, die.x, y, type));
+}
+
+/** The widest gaps, which are the ones that decided it. */
+function distances(roll, type) {
+  const fate = roll.outcome?.fate;
+  if (!fate || roll.not_rewound) return [];
+  const drawn = new Set();
+  return fate.distances.slice(0, Math.max(3, fate.candidates.length)).map((each) => {
+    const [from, to] = [roll.dice[each.die], roll.dice[each.nearest]];
+    const pair = [each.die, each.nearest].sort().join();
+    if (!from || !to || !isPlaced(from) || !isPlaced(to) || drawn.has(pair)) return null;
+    drawn.add(pair);
+    const isMean = fate.measure === "mean";
+    const text = `${isMean ? "mean " : ""}${Math.round(isMean ? each.mean : each.gap)} ${fate.unit}`;
+    const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
+    const inset = Math.min(0.5, (0.62 * sizeOf(from, roll)) / length);
+    const at = (share) => [from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share];
+    const [[x1, y1], [x2, y2]] = [at(inset), at(1 - inset)];
+    const decisive = fate.die === each.die || (fate.die == null && fate.candidates.includes(each.die));
+    return svg("g", { class: decisive ? "distance decisive" : "distance" },
+      svg("line", { x1, y1, x2, y2 }), badge(text, ...at(0.5), type * 0.75));
+  });
+}
+
+function frame(roll, view, label, marks) {
+  const { width, height } = roll.photo;
+  const gone = () => picture.replaceWith(h("p", { class: "muted" }, "The photo is no longer available."));
+  const image = svg("image", { href: photoAddress(roll), width, height, preserveAspectRatio: "none", onerror: gone });
+  const picture = svg("svg", { class: "photo", viewBox: view.join(" "), role: "img", "aria-label": label }, image, marks);
+  return picture;
+}
+
+/** With `onPoint` it shows the whole photo, and reports taps as (die or undefined, [x, y]). */
+export function markedPhoto(roll, { chosen, onPoint } = {}) {
+  const view = onPoint ? [0, 0, roll.photo.width, roll.photo.height] : windowOnDice(roll);
+  const type = Math.max(view[2], view[3]) / (roll.dice.length > 12 ? 36 : 24);
+  const fate = roll.not_rewound ? null : roll.outcome?.fate;
+  const shown = (die) => (die.sure ? face(die.kind, die.value) : "?");
+  const thrown = roll.dice.map((die, index) => {
+    const isFate = fate?.die === index;
+    const mayBeFate = fate?.die === null && fate.distances.length && fate.candidates.includes(index);
+    const kind = die.id === chosen ? "chosen" : !die.sure ? "unsure" : isFate || mayBeFate ? "fate" : "";
+    const text = shown(die) + (isFate ? " Fate" : mayBeFate ? " Fate?" : "");
+    return isPlaced(die) && mark(die, sizeOf(die, roll), text, kind, view, type);
+  });
+  const resting = roll.resting.map((die) => mark(die, sizeOf(die, roll), shown(die), "resting", view, type * 0.75));
+  const picture = frame(roll, view, `Photo of roll ${roll.number}`, [resting, distances(roll, type), thrown]);
+  picture.addEventListener("click", (event) => {
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse());
+    const isUnder = (die) => isPlaced(die) && Math.hypot(die.x - x, die.y - y) < sizeOf(die, roll) * 0.6;
+    if (x >= 0 && y >= 0 && x <= view[2] && y <= view[3]) onPoint?.(roll.dice.find(isUnder), [x, y]);
+  });
+  return picture;
+}
+
+export function closeUp(roll, die) {
+  if (!hasPhoto(roll) || !isPlaced(die)) return null;
+  const side = 1.5 * sizeOf(die, roll);
+  return frame(roll, windowAround(roll.photo, die.x, die.y, side, side), "Close-up of the unsure die");
+}

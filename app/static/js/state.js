@@ -1,0 +1,47 @@
+// What this page knows of the table, kept in step by the event stream.
+
+import { get } from "./api.js";
+import { follow } from "./stream.js";
+
+export const state = { table: null, tray: null, connected: null, games: [], faces: {} };
+
+export const mayPlay = () => state.table.role !== "watcher";
+export const isGameMaster = () => state.table.role === "gm";
+
+const listeners = new EventTarget();
+
+/** Types are those of the stream, with "record" for any event about a roll, and "connection". */
+export function on(types, listener) {
+  const heard = (event) => listener(event.detail);
+  for (const type of types.split(" ")) listeners.addEventListener(type, heard);
+  return () => types.split(" ").forEach((type) => listeners.removeEventListener(type, heard));
+}
+
+const tell = (type, detail) => listeners.dispatchEvent(new CustomEvent(type, { detail }));
+
+function onEvent(type, data) {
+  if (type === "table" && state.table && (data.log !== state.table.log || data.role !== state.table.role)) {
+    return location.reload(); // another data folder, or another key
+  }
+  if (type === "table" || type === "tray") state[type] = data;
+  if (state.table) tell(["roll", "waiting", "changed"].includes(type) ? "record" : type, data);
+}
+
+function onConnected(connected) {
+  state.connected = connected;
+  tell("connection");
+  // A stream does not say why it failed. If the key was replaced, the page must ask for the new one.
+  if (!connected) fetch("/api/tray").then((reply) => reply.status === 401 && location.reload(), () => {});
+}
+
+export async function connect(keepAwake) {
+  while (!state.games.length) {
+    await get("/games").then((known) => Object.assign(state, known), () => new Promise((again) => setTimeout(again, 2000)));
+  }
+  const stream = follow({ hidden: true, onEvent, onConnected });
+  // A browser allows six connections to a server, so tabs in the background give theirs up.
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden) stream.connect();
+    else if (!keepAwake()) stream.pause();
+  });
+}

@@ -1,0 +1,1 @@
+"""The HTTP server: who gets in, the routes and the event stream."""

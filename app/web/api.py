@@ -1,0 +1,83 @@
+"""Puts the routes, the pages and the guard together."""
+
+import asyncio
+import mimetypes
+from importlib.metadata import version
+
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.requests import ClientDisconnect
+
+from ...rules import RuleError
+from ...sessions.errors import LogError, NotFoundError, StorageError
+from ...vision.pictures import PictureError
+from .. import calibrating
+from ..play.refusals import ConflictError, ForbiddenError
+from . import roll_routes, session_routes, setting_routes, stream, table_routes
+from .guard import PAGES, STATIC, Guard
+from .parts import Parts, Watcher, game_master
+
+_STATUS: dict[type[Exception], int] = {
+    ClientDisconnect: 400,
+    ForbiddenError: 403,
+    NotFoundError: 404,
+    ConflictError: 409,
+    LogError: 422,
+    PictureError: 422,
+    RuleError: 422,
+    StorageError: 507,
+}
+_ROUTES = (roll_routes, table_routes, session_routes, setting_routes, stream)
+
+
+async def _refused(_: Request, error: Exception) -> Response:
+    status = next(_STATUS[kind] for kind in type(error).__mro__ if kind in _STATUS)
+    reason = f"The photo cannot be used: {error}." if isinstance(error, PictureError) else error
+    return JSONResponse({"detail": str(reason).encode(errors="replace").decode()}, status)
+
+
+async def _malformed(request: Request, error: Exception) -> Response:
+    """One sentence, which a page can show as it is."""
+    assert isinstance(error, RequestValidationError)
+    first = error.errors()[0]
+    where = ".".join(str(part)[:40] for part in first["loc"][1:]) or "The body"
+    reason = f"{where}: {first['msg']}."
+    if first["type"] == "json_invalid":
+        reason = f"The body is not valid JSON, at character {where}."
+    elif isinstance(error.body, bytes):
+        reason = "Send the body as JSON, with the header Content-Type: application/json."
+    return JSONResponse({"detail": reason.encode(errors="replace").decode()}, 422)
+
+
+async def _page(request: Request, visit: Watcher) -> Response:
+    if request.url.path == "/calibrate" and not visit.is_gm:
+        return FileResponse(STATIC / "locked.html", 403)
+    return FileResponse(STATIC / PAGES[request.url.path])
+
+
+def build_app(parts: Parts, news: stream.News) -> FastAPI:
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain
+    # FastAPI's own documentation pages load their scripts from the internet.
+    app = FastAPI(title="Dicewatch", version=version("dicewatch"), docs_url=None, redoc_url=None)
+    app.state.parts, app.state.news = parts, news
+    app.state.one_upload = asyncio.Lock()
+    for module in _ROUTES:
+        app.include_router(module.routes)
+    app.include_router(
+        calibrating.router(
+            parts.tray.calibrations,
+            parts.tray.camera,
+            lambda *picture_and_view: parts.reader().read(*picture_and_view),
+        ),
+        dependencies=[Depends(game_master)],
+    )
+    for path in PAGES:
+        app.get(path, include_in_schema=False)(_page)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    for kind in _STATUS:
+        app.add_exception_handler(kind, _refused)
+    app.add_exception_handler(RequestValidationError, _malformed)
+    app.add_middleware(Guard, access=parts.access)
+    return app

@@ -1,0 +1,98 @@
+"""The photos of rolls: a folder a session, within a size budget."""
+
+import os
+import shutil
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+
+DEFAULT_BUDGET_MB = 1000
+
+
+class Photos:
+    """Files follow their transaction: written before it commits, and unlinked only after."""
+
+    def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
+        self._db = db
+        self._folder = folder / "photos"
+        self._new: list[Path] = []
+        self._removed: list[Path] = []
+
+    def path(self, session: int, photo: int) -> Path:
+        return self._folder / str(session) / f"{photo}.jpg"
+
+    def read(self, session: int, photo: int) -> bytes | None:
+        """None once the budget has taken it."""
+        try:
+            return self.path(session, photo).read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def add(self, session: int, jpeg: bytes) -> int:
+        """A file left by a crash has the next id, so it is overwritten and never piles up."""
+        add = "INSERT INTO photos (session, bytes) VALUES (?, ?) RETURNING id"
+        [(photo,)] = self._db.execute(add, (session, len(jpeg)))
+        path = self.path(session, photo)
+        try:
+            _write_synced(path, jpeg)
+        except OSError:
+            self._db.execute("DELETE FROM photos WHERE id = ?", (photo,))
+            with suppress(OSError):
+                path.unlink()
+            raise
+        self._new.append(path)
+        return int(photo)
+
+    def of_session(self, session: int) -> list[int]:
+        rows = self._db.execute("SELECT id FROM photos WHERE session = ? ORDER BY id", (session,))
+        return [photo for (photo,) in rows]
+
+    def total_bytes(self) -> int:
+        return int(self._db.execute("SELECT bytes FROM photo_total").fetchone()[0])
+
+    def trim(self, budget_bytes: int) -> int:
+        """Removes the oldest until the rest fit, and says how many went."""
+        oldest = "DELETE FROM photos WHERE id = (SELECT min(id) FROM photos) RETURNING session, id"
+        count = 0
+        while self.total_bytes() > budget_bytes:
+            [(session, photo)] = self._db.execute(oldest)
+            self._removed.append(self.path(session, photo))
+            count += 1
+        return count
+
+    def remove_session(self, session: int) -> None:
+        self._db.execute("DELETE FROM photos WHERE session = ?", (session,))
+        self._removed.append(self._folder / str(session))
+
+    def sweep(self) -> None:
+        """Finishes a deletion or an import that a crash cut short."""
+        sessions = {str(session) for (session,) in self._db.execute("SELECT id FROM sessions")}
+        _unlink([each for each in self._folder.glob("[0-9]*") if each.name not in sessions])
+
+    def discard_new(self) -> None:
+        _unlink(self._new)
+
+    def unlink_removed(self) -> None:
+        _unlink(self._removed)
+
+
+def _unlink(paths: list[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def _write_synced(path: Path, data: bytes) -> None:
+    new_folders = [folder for folder in path.parents[:2] if not folder.exists()]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    if os.name == "posix":  # a name is durable only once the folder that holds it is synced
+        for entry in (path, *new_folders):
+            folder = os.open(entry.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
