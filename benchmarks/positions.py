@@ -33,6 +33,7 @@ Read = Callable[[Picture, TrayView | None], Sequence[SeenDie]]
 @dataclass
 class Tally:
     errors_mm: list[float] = field(default_factory=list)
+    own_errors_mm: list[float] = field(default_factory=list)  # with a perfect reader
     trays: int = 0
     miscounted: int = 0  # a die was missed or invented
     clear: int = 0  # not a near tie
@@ -53,6 +54,11 @@ def _is_clear(dice: Sequence[Die]) -> bool:
 def _is_tricky(dice: Sequence[Die], rig: Rig) -> bool:
     centres = np.array([die.position for die in dice])
     return _is_clear(dice) and _fate(rig.camera.project(centres)) != _fate(centres[:, :2])
+
+
+def _centre_px(die: Die, rig: Rig) -> tuple[float, float]:
+    x, y = rig.camera.project(die.position).tolist()
+    return x, y
 
 
 def _tray(index: int) -> tuple[Rig, Hints, list[Die], Random]:
@@ -79,6 +85,8 @@ def measure(trays: int, read: Read) -> Tally:
         view = rig.profile(hints, rng, SLIP_PX).view(rig.camera.size_wh)
         seen = read(rig.picture(dice), view)
         true = rig.as_calibrated(np.array([die.position[:2] for die in dice]))
+        ideal = [view.floor_mm(*_centre_px(die, rig), die.position[2]) for die in dice]
+        tally.own_errors_mm += np.linalg.norm(np.array(ideal) - true, axis=1).tolist()
         found = np.array(floor_places(seen, view)[0]).reshape(-1, 2)
         apart = np.linalg.norm(found[:, None] - true, axis=2)  # (found, true)
         nearest = apart.argmin(axis=1)
@@ -94,17 +102,23 @@ def measure(trays: int, read: Read) -> Tally:
     return tally
 
 
+def _spread(errors_mm: Sequence[float]) -> str:
+    median, most, worst = np.quantile(errors_mm, (0.5, 0.99, 1))
+    over = sum(error > TARGET_MM for error in errors_mm)
+    return (
+        f"median {median:.2f} mm, 99% {most:.2f} mm, worst {worst:.2f} mm;"
+        f" {over} over {TARGET_MM:g} mm"
+    )
+
+
 def main() -> None:
     tally = measure(int(sys.argv[1]) if len(sys.argv) > 1 else 120, Reader().read)
-    errors = np.array(tally.errors_mm)
-    print(f"{tally.trays} trays, {len(errors)} dice; {tally.miscounted} trays miscounted")
-    print(
-        f"error: median {np.median(errors):.2f} mm, 99% {np.quantile(errors, 0.99):.2f} mm,"
-        f" worst {errors.max():.2f} mm; {(errors > TARGET_MM).sum()} over {TARGET_MM:g} mm"
-    )
+    print(f"{tally.trays} trays, {len(tally.errors_mm)} dice; {tally.miscounted} trays miscounted")
+    print(f"error with the reader: {_spread(tally.errors_mm)}")
+    print(f"error of the calibration alone: {_spread(tally.own_errors_mm)}")
     print(f"Fate Die right, near ties aside: {tally.clear_right} of {tally.clear}")
     print(f"  where pixels choose another: {tally.tricky_right} of {tally.tricky}")
-    sys.exit(int(errors.max() > TARGET_MM or tally.clear_right < tally.clear))
+    sys.exit(int(max(tally.errors_mm) > TARGET_MM or tally.clear_right < tally.clear))
 
 
 if __name__ == "__main__":

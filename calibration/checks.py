@@ -17,6 +17,7 @@ MOST_TILT_DEG = 35  # in the middle of the tray
 MOST_RIM_TILT_DEG = 45  # the steepest view that the reader is trained on
 
 _USUAL_DIE_MM = 20.0
+_DIE_MM = (10.0, 40.0)  # corner to corner: the sizes that a calibrated reader looks for
 _WORK_DIE_PX = 48
 _MOST_BLUR_PX = 1.4  # at the working size
 _BURNT = 248
@@ -30,9 +31,17 @@ class Finding:
     text: str
 
 
-def _check_size(die_px: float | None) -> Finding:
+def _check_size(die_px: float | None, px_per_mm: float | None) -> Finding:
     if die_px is None:
         return Finding("size", None, "Put a few dice in the tray to check their size.")
+    if px_per_mm and not _DIE_MM[0] <= die_px / px_per_mm <= _DIE_MM[1]:
+        return Finding(
+            "size",
+            False,
+            f"By the measurements, the dice are {die_px / px_per_mm:.0f} mm from corner to corner,"
+            f" and only dice of {_DIE_MM[0]:g} to {_DIE_MM[1]:g} mm will be found. Measure again,"
+            " in millimetres. If the dice really are that size, do not measure.",
+        )
     if die_px < LEAST_DIE_PX:
         return Finding(
             "size",
@@ -111,15 +120,16 @@ def _check_angle(view: TrayView | None) -> Finding:
 def check_setup(
     picture: NDArray[np.uint8], view: TrayView | None, dice: Sequence[Spot]
 ) -> list[Finding]:
-    """`picture` is BGR, and `dice` are those that the reader found in the tray."""
+    """`picture` is BGR, and `dice` are those in the tray, found with no help from `view`."""
     height, width = picture.shape[:2]
     outline = view.outline if view else [(0, 0), (width, 0), (width, height), (0, height)]
     scales = [scale for x, y in outline if view and (scale := view.px_per_mm(x, y))]
+    px_per_mm = float(np.mean(scales)) if scales else None
     die_px = None
     if dice:
         die_px = float(np.median([size for _, _, size in dice]))
-    elif scales:
-        die_px = _USUAL_DIE_MM * float(np.mean(scales))
+    elif px_per_mm:
+        die_px = _USUAL_DIE_MM * px_per_mm
     # Blur and glare matter in proportion to a die, so the picture is brought to one die size.
     scale = min(1.0, _WORK_DIE_PX / (die_px or max(width, height) / 16))
     small = np.asarray(
@@ -131,7 +141,7 @@ def check_setup(
     grey = np.asarray(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), np.uint8)
     spots = [(x * scale, y * scale, size * scale) for x, y, size in dice]
     return [
-        _check_size(die_px),
+        _check_size(die_px, px_per_mm),
         _check_focus(grey, inside),
         _check_glare((small.min(axis=2) >= _BURNT) & inside, spots),
         _check_light(small.max(axis=2)[inside]),

@@ -91,7 +91,7 @@ def _fit(pixels: Floats, floor: Floats, size_wh: Size, hints: Hints, precise: bo
     _, turn, shift = cv2.solvePnP(on_floor, flat, np.eye(3), np.zeros(4), flags=cv2.SOLVEPNP_SQPNP)
     position = -np.asarray(cv2.Rodrigues(turn)[0], float).T @ shift.ravel()
     start = np.concatenate([turn.ravel(), position, [math.log(focal_px)], 0 * bend_spreads])
-    best, covariance = _least_squares(errors, start)
+    best, covariance = _least_squares(errors, start.astype(float))
     optics = _optics(best, size_wh)
     misfit_mm = math.sqrt(((optics.floor(pixels) - floor) ** 2).sum(axis=1).mean())
     return _Fit(

@@ -14,7 +14,7 @@ _LEAST_DIP = 0.02  # rays nearer the horizon than this are taken to dip this muc
 
 
 def centre_of(size_wh: Size) -> Floats:
-    return (np.array(size_wh, float) - 1) / 2
+    return np.asarray((np.array(size_wh, float) - 1) / 2)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .geometry import Floats, Size, centre_of
 from .profile import Fit, Landmark, Profile
@@ -34,8 +34,8 @@ def _slopes(grey: NDArray[np.uint8], scale: float) -> Floats:
     return np.asarray(np.dstack(np.gradient(smooth)[::-1]))
 
 
-def _moved_to(points: Floats, from_wh: Size, to_wh: Size, scale: float) -> Floats:
-    return np.asarray((points - centre_of(from_wh)) * scale + centre_of(to_wh))
+def _moved_to(points: ArrayLike, from_wh: Size, to_wh: Size, scale: float) -> Floats:
+    return np.asarray(np.subtract(points, centre_of(from_wh)) * scale + centre_of(to_wh))
 
 
 def _direction(slopes: Floats) -> NDArray[np.int_]:
@@ -55,7 +55,7 @@ def find_landmarks(
     cv2.fillPoly(rim, outline, 0)
     cv2.polylines(rim, outline, True, 1, 2 * _INSIDE_PX)
     for x, y, size in dice:
-        centre = _moved_to(np.array([x, y]), profile.size_wh, work_wh, scale)
+        centre = _moved_to((x, y), profile.size_wh, work_wh, scale)
         cv2.circle(rim, centre.astype(int).tolist(), round(size * scale) + 3, 0, -1)
     strength = np.linalg.norm(slopes, axis=2) * rim
     strong = np.sort(strength, axis=None)[-200:].mean()

@@ -1,6 +1,5 @@
 """The stored calibration: a versioned JSON document."""
 
-import math
 from typing import Annotated, Literal, Self
 
 import cv2
@@ -36,12 +35,6 @@ class Pose(_Stored):
     bend: tuple[_Number, _Number] = (0.0, 0.0)
     rotation: tuple[_Number, _Number, _Number]  # a Rodrigues vector, floor to camera
     position_mm: tuple[_Number, _Number, _Height]
-
-    @property
-    def tilt_deg(self) -> float:
-        """How far the camera points from straight down."""
-        down = -cv2.Rodrigues(np.array(self.rotation))[0][2, 2]
-        return math.degrees(math.acos(np.clip(down, -1, 1)))
 
 
 class Profile(_Stored):
@@ -79,12 +72,10 @@ class Profile(_Stored):
         still spans the same view.
         """
         side = 0 if fit == "width" else 1
-        optics = self.pose and Optics(
-            self.size_wh,
-            self.pose.focal_px,
-            self.pose.bend,
-            np.asarray(cv2.Rodrigues(np.array(self.pose.rotation))[0], float),
-            np.array(self.pose.position_mm),
-        )
+        optics = None
+        if pose := self.pose:
+            rotation = np.asarray(cv2.Rodrigues(np.array(pose.rotation))[0], float)
+            position = np.array(pose.position_mm)
+            optics = Optics(self.size_wh, pose.focal_px, pose.bend, rotation, position)
         scale = size_wh[side] / self.size_wh[side]
         return TrayView(size_wh, self.size_wh, scale, self.outline, optics)

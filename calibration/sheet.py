@@ -64,7 +64,7 @@ def pose_from_sheet(picture: NDArray[np.uint8], hints: Hints, bar_mm: float = BA
             "No calibration sheet is in view. Lay it face up in the tray, in even light,"
             " and check that the picture is sharp and not mirrored."
         )
-    floor = np.asarray(board.getChessboardCorners(), float)[ids.ravel(), :2] * (1, -1)
+    floor = np.asarray(board.getChessboardCorners(), float)[ids.ravel().astype(int), :2] * (1, -1)
     if len(floor) < _FEWEST_CORNERS or np.ptp(floor, axis=0).min() < 3 * _SQUARE_MM:
         raise CalibrationError(
             "Too little of the sheet can be read. Show at least 6 by 6 squares, free of glare."

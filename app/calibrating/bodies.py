@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from ...calibration.outlines import MOST_MARKS, Shape
 
 _Side = Annotated[int, Field(ge=16, le=20_000)]
-_Length = Annotated[float, Field(ge=20, le=3000)]
+_Length = Annotated[float, Field(ge=50, le=3000)]  # less is centimetres or inches, mistyped
 
 
 class _Marked(BaseModel):

@@ -81,9 +81,8 @@ def _summary(profile: Profile) -> str:
     rim = [place for x, y in profile.outline if (place := view.floor_mm(x, y))]
     span_mm = max(math.dist(a, b) for a in rim for b in rim)
     return (
-        f"The lens is {profile.pose.position_mm[2] / 10:.0f} cm above the floor and points"
-        f" {profile.pose.tilt_deg:.0f}° from straight down."
-        f" The outline is {span_mm / 10:.0f} cm at its longest."
+        f"The lens is {profile.pose.position_mm[2] / 10:.0f} cm above the floor,"
+        f" and the outline is {span_mm / 10:.0f} cm at its longest."
     )
 
 
@@ -144,9 +143,12 @@ def router(calibrations: Calibrations, camera: Supervisor | None, read: Read) ->
         """The set-up check, with a draft calibration or else the stored one."""
         picture = _latest(camera, draft.size_wh if draft else None).picture()
         view = draft.view(draft.size_wh) if draft else calibrations.view_for(_size_of(picture))
-        dice = [die for die in read(picture, view) if not view or view.contains(die.x, die.y)]
+        dice = unaided = read(picture, None)  # a wrong measurement would hide the dice
+        if view:
+            dice = read(picture, view)
+            unaided = [die for die in unaided if view.contains(die.x, die.y)]
         return {
-            "findings": [asdict(found) for found in check_setup(picture, view, _spots(dice))],
+            "findings": [asdict(found) for found in check_setup(picture, view, _spots(unaided))],
             "dice": [die.to_json() for die in dice],
             "outline": view.outline if view else [],
             "summary": draft and _summary(draft),

@@ -42,7 +42,7 @@ def test_paper_marked_from_any_corner_either_way_gives_the_true_camera(
     marks = np.roll(rig.corners(PAPER_MM[paper])[::way], first, axis=0).tolist()
     pose = pose_from_rectangle(marks, PAPER_MM[paper], rig.camera.size_wh, MODULE_2)
     view = view_with(rig, pose)
-    assert pose.tilt_deg == pytest.approx(tilt, abs=0.1)
+    assert pose.position_mm[2] == pytest.approx(rig.camera.position[2], abs=0.5)
     assert worst_error_mm(rig, view) < 0.05
     centres = np.column_stack([SPOTS, np.full(len(SPOTS), 8.0)])
     ups = rig.camera.lean(centres, np.tile([0.0, 0, 1], (len(SPOTS), 1)))

@@ -77,6 +77,7 @@ def test_a_phone_calibrates_on_the_tray_itself_and_hears_of_a_move(server, webca
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     press(page, "Save")
     expect(page.locator("#standing")).to_contain_text("Calibrated. The lens is 29 cm above")
+    expect(page.get_by_role("link", name="Play")).to_be_visible()
     assert stored_error_mm(server) < 2
 
     webcam.picture = np.roll(tray()[0], 60, axis=1)
@@ -134,6 +135,14 @@ def test_the_dashboard_stays_up_and_shows_an_unplugged_camera(server, webcam, pa
     webcam.plug_in()
     expect(page.get_by_text("There is no webcam 0")).to_have_count(0)
     wait_for(lambda: server.client.get(f"{API}/picture").is_success)
+
+
+def test_a_mistyped_size_that_would_hide_the_dice_is_named_by_the_check(server):
+    draft = profile_of().model_dump()
+    draft["pose"]["position_mm"] = [10 * mm for mm in draft["pose"]["position_mm"]]
+    size, *_ = ok(server.client.post(f"{API}/check", json=draft))["findings"]
+    assert size["ok"] is False
+    assert "Measure again, in millimetres" in size["text"]
 
 
 def test_only_the_game_master_calibrates(server):

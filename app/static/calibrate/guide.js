@@ -78,13 +78,17 @@ function showStanding(standing) {
   if ($("standing").textContent !== text) $("standing").textContent = text;
   $("begin").textContent = standing.calibrated ? "Calibrate again" : "Calibrate";
   $("remove").hidden = !standing.calibrated;
+  const ready = standing.calibrated && !standing.warning;
+  $("why").hidden = ready;
+  $("play").hidden = !ready;
+  $("begin").classList.toggle("primary", !ready);
   marker.showOutline(standing.outline);
 }
 
 function showOutlining() {
   const shape = $("outline").shape.value;
   const { fewest, most, help } = SHAPES[shape];
-  $("outline-help").textContent = `${help} Dice outside the outline will be ignored.`;
+  $("outline-help").textContent = `${help} Dice outside will be ignored.`;
   marker.showOutline([]);
   mark(trayMarks, fewest, most, shape !== "round");
 }
@@ -108,6 +112,7 @@ function showMeasuring() {
   }
   $("width-name").textContent = measured === "hexagon" ? "From flat side to flat side, mm" : "Width, mm";
   $("measure-help").textContent = THINGS[thing];
+  $("height-help").hidden = lensKnown;
   $("sheets").hidden = thing !== "sheet";
   marker.showOutline(thing === "tray" ? draft.outline : []);
   mark(thing === "tray" || thing === "sheet" ? null : thingMarks, 4, 4);
