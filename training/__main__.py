@@ -16,11 +16,12 @@ from dicewatch.vision.scoring.labelled import find_labelled
 
 from . import examples, shards
 from .assets import Assets, load_assets
+from .decoys import Decoys
 from .fit import Run, fit
 from .real import cut_real_examples
 
 # What a round of --scale 1 does.
-_RENDERS = {"close-ups": (examples.close_up, 150_000), "tiles": (examples.tile, 40_000)}
+_RENDERS = {"close-ups": 150_000, "decoy-close-ups": 30_000, "tiles": 40_000}
 _STEPS = {"finder": 6_000, "pose": 8_000, "face": 8_000}
 
 
@@ -30,13 +31,15 @@ def _render(
     seed: int,
     fonts: Path,
     backgrounds: Sequence[Path],
+    networks: Networks,
     progress: Progress,
 ) -> None:
     @cache
     def assets() -> Assets:
         return load_assets(fonts, backgrounds)
 
-    for name, (make, count) in _RENDERS.items():
+    makers: tuple[shards.Maker, ...] = (examples.close_up, Decoys(networks), examples.tile)
+    for (name, count), make in zip(_RENDERS.items(), makers, strict=True):
         missing = list(shards.missing_shards(work / name, max(1, round(count * scale))))
         for path, size in progress.track(missing, description=f"Rendering {name}"):
             shards.render_shard(path, size, make, assets(), seed)
@@ -84,7 +87,7 @@ def main(
     cv2.setNumThreads(1)  # the pictures are too small to gain from more
     (work / "models").mkdir(parents=True, exist_ok=True)
     with Progress() as progress:
-        _render(work, scale, seed, fonts, backgrounds or (), progress)
+        _render(work, scale, seed, fonts, backgrounds or (), Networks(start), progress)
         if real and not (work / "real-tiles").exists():
             _cut_real(work, real, start, progress)
         for name in NAMES:

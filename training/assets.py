@@ -17,12 +17,13 @@ _UNFIT_FONTS = ("ital", "obli", "thin", "hair", "light", "symbol", "d050000l", "
 _FONTS_PER_FAMILY = 6
 _PICTURE_SUFFIXES = (".jpg", ".png", ".tga")
 _PHOTO_SIDE_PX = 900
+_THING_SIDE_PX = 200
 
 
 @dataclass(frozen=True)
 class Assets:
     atlas: Atlas
-    photos: Sequence[Array] = ()
+    photos: Sequence[Array] = ()  # BGR backgrounds, and BGRA cut-outs of things
 
 
 def find_fonts(folder: Path) -> list[Path]:
@@ -54,7 +55,10 @@ def load_photos(folders: Sequence[Path]) -> list[Array]:
     photos = []
     for data in (data for folder in folders for data in _picture_files(folder)):
         with Image.open(io.BytesIO(data)) as photo:
-            if min(photo.size) >= 128 and photo.mode == "RGB":
+            if photo.mode == "RGBA" and min(photo.size) >= 40:
+                photo.thumbnail((_THING_SIDE_PX, _THING_SIDE_PX))
+                photos.append(np.ascontiguousarray(np.asarray(photo)[..., [2, 1, 0, 3]]))
+            elif photo.mode == "RGB" and min(photo.size) >= 128:
                 weight = 6 if min(photo.size) > _PHOTO_SIDE_PX else 1  # a wallpaper holds more
                 photo.thumbnail((_PHOTO_SIDE_PX, _PHOTO_SIDE_PX))
                 photos += [np.ascontiguousarray(np.asarray(photo)[..., ::-1])] * weight

@@ -38,16 +38,19 @@ _TILE_CELLS = _cell_centres(TILE_PX, labels.FINDER_STRIDE)
 
 @dataclass(frozen=True)
 class Stock:
-    """One kind of example: rendered ones, and any cut from real photos."""
+    """One kind of example: rendered ones, any cut from real photos, and any decoys."""
 
     rendered: Shards
     real: Shards
+    decoys: Shards
 
     @classmethod
     def open(cls, work: Path, name: str) -> "Stock":
-        return cls(Shards(work / name), Shards(work / f"real-{name}"))
+        return cls(*(Shards(work / f"{prefix}{name}") for prefix in ("", "real-", "decoy-")))
 
-    def pick(self, rng: Random) -> Array:
+    def pick(self, rng: Random, decoy_share: float = 0.0) -> Array:
+        if self.decoys and rng.random() < decoy_share:
+            return self.decoys.pick(rng)
         return (self.real if rng.random() < _REAL_SHARE and self.real else self.rendered).pick(rng)
 
 
@@ -93,7 +96,9 @@ def _face_cells(record: Array, centre: Array, to_crop: Array) -> tuple[Array, Ar
             (a * sin + b * cos) / sizes,
         ]
     ).T
-    rows[:, labels.NORMAL] = record["normal"][:count, :2] @ to_crop.T / math.hypot(*to_crop[0])
+    rows[:, labels.NORMAL] = (
+        record["normal"][:count, :2] @ to_crop.T / (np.linalg.norm(to_crop) / 2**0.5)
+    )
     offsets = ((record["centre"][:count] - centre) @ to_crop.T)[None] - _POSE_CELLS[:, None]
     distances = np.hypot(offsets[..., 0], offsets[..., 1])
     nearest, distance = distances.argmin(axis=1), distances.min(axis=1)
@@ -115,7 +120,7 @@ def _face_cells(record: Array, centre: Array, to_crop: Array) -> tuple[Array, Ar
 
 
 def pose_examples(stock: Stock, rng: Random) -> list[Example]:
-    record = stock.pick(rng)
+    record = stock.pick(rng, decoy_share=0.17)
     picture, scale = _as_photographed(record["picture"], rng, 19)
     if rng.random() < 0.12:
         picture = _cut_by_edge(picture, rng)
@@ -130,8 +135,11 @@ def _pose_example(record: Array, picture: Array, scale: float, rng: Random) -> E
     centre = _MIDDLE + shift * CLOSE_UP_DIE_PX
     die_px = CLOSE_UP_DIE_PX * math.exp(log_zoom)
     frame = turn(rng.uniform(0, math.tau)) * die_px * labels.POSE_WINDOW / 2
+    if rng.random() < 0.2:  # a picture resized without keeping its shape
+        stretch = math.exp(rng.uniform(0, 0.16))
+        frame = frame @ np.diag([stretch, 1 / stretch]) @ turn(rng.uniform(0, math.tau))
     crop = warp(picture, (centre + 0.5) * scale - 0.5, frame * scale, POSE_PX)
-    to_crop = frame.T * (POSE_PX / 2 / (frame[0] @ frame[0]))
+    to_crop = np.linalg.inv(frame) * (POSE_PX / 2)
     targets, weights = _face_cells(record, centre, to_crop)
     place = np.array(
         [*(to_crop @ (_MIDDLE - centre) / POSE_PX * labels.POSE_WINDOW), -log_zoom], np.float32
@@ -153,7 +161,7 @@ def _face_turn(text: int, rng: Random) -> tuple[float, int]:
 
 
 def face_examples(stock: Stock, rng: Random) -> list[Example]:
-    record = stock.pick(rng)
+    record = stock.pick(rng, decoy_share=0.2)
     picture, scale = _as_photographed(
         record["picture"], rng, 22 if STYLES[record["style"]] == "d6-pips" else 30
     )

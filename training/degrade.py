@@ -44,7 +44,7 @@ def _blurred(picture: Array, rng: Random, most_px: float) -> Array:
 
 
 def _exposed(picture: Array, rng: Random) -> tuple[Array, float]:
-    gain = math.exp(rng.gauss(-0.08, 0.33))
+    gain = rng.uniform(1.4, 2.4) if rng.random() < 0.04 else math.exp(rng.gauss(-0.08, 0.33))
     cast = np.array([gain * math.exp(rng.gauss(0, 0.08)) for _ in range(3)], np.float32)
     black = rng.choice((0, 0, rng.uniform(-0.2, 0.25)))
     curve = _LEVELS ** math.exp(rng.gauss(0, 0.25)) * cast * (1 - black) + black
@@ -53,7 +53,7 @@ def _exposed(picture: Array, rng: Random) -> tuple[Array, float]:
 
 
 def degrade(picture: Array, rng: Random, most_blur_px: float) -> Array:
-    """`picture` is square, BGR, uint8, and under 200 px."""
+    """`picture` is square, BGR, uint8, and at most 200 px."""
     if rng.random() < 0.25:
         picture = _uneven_light(picture, rng)
     picture, gain = _exposed(_blurred(picture, rng, most_blur_px), rng)

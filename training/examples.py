@@ -12,7 +12,7 @@ from .assets import Assets
 from .render.arrays import Array
 from .render.camera import Camera
 from .render.dice import Die, random_die, random_trinket
-from .render.grounds import random_ground
+from .render.grounds import add_dish, random_ground
 from .render.layouts import drop
 from .render.scene import diameter_px, face_views, random_lighting, render
 
@@ -86,7 +86,7 @@ def close_up(assets: Assets, rng: Random) -> Array:
     else:
         die = random_die(_random_style(rng), assets.atlas, rng, _RADIUS_MM, emblem_chance=0.15)
         die = die.resting(0, 0, rng.randrange(die.solid.faces), rng.uniform(0, math.tau))
-    distance = _RADIUS_MM * 10 ** rng.uniform(0.75, 1.8)
+    distance = _RADIUS_MM * 10 ** rng.uniform(0.6, 1.8)
     size_wh, px_per_mm = (CLOSE_UP_PX, CLOSE_UP_PX), CLOSE_UP_DIE_PX / (2 * _RADIUS_MM)
     camera = Camera.looking_at_origin(size_wh, distance, px_per_mm, _random_tilt(rng))
     camera = replace(camera, position=camera.position + die.position)
@@ -96,9 +96,12 @@ def close_up(assets: Assets, rng: Random) -> Array:
             _companion(die, assets, rng, matching), dice[:], lambda: np.zeros(2), rng, True
         )
         dice += [neighbour] if neighbour else []
-    bare = rng.random() < 0.06
+    bare = rng.random() < 0.02
     like = die.material.body if rng.random() < 0.1 and not bare else None
     ground = random_ground(rng, CLOSE_UP_PX, CLOSE_UP_DIE_PX, assets.photos, like)
+    if rng.random() < 0.05:
+        middle = np.array([rng.gauss(CLOSE_UP_PX / 2, 12) for _ in range(2)])
+        ground = add_dish(ground, rng, middle, CLOSE_UP_DIE_PX * rng.uniform(0.6, 1.2))
     record["picture"] = render(
         dice[bare:], camera, ground, assets.atlas, random_lighting(rng, camera)
     )
@@ -107,6 +110,27 @@ def close_up(assets: Assets, rng: Random) -> Array:
         if die.style != "d4":
             _label_faces(record, die, camera)
     return record
+
+
+def dish_of_dice(assets: Assets, rng: Random, ground: Array, radius_px: float) -> Array:
+    """`ground` with a dish in its middle that holds a few dice."""
+    side = len(ground)
+    ground = add_dish(ground, rng, np.full(2, side / 2), radius_px)
+    px_per_mm = radius_px * rng.uniform(0.4, 0.85) / (2 * _RADIUS_MM)
+    camera = Camera.looking_at_origin((side, side), 200, px_per_mm, abs(rng.gauss(0, 10)))
+    reach_mm = 0.8 * (radius_px / px_per_mm - _RADIUS_MM)
+    first = random_die(rng.choice(("d6-pips", _random_style(rng))), assets.atlas, rng, _RADIUS_MM)
+    dice: list[Die] = []
+    for _ in range(rng.randint(1, 5)):
+        die = drop(
+            _companion(first, assets, rng, rng.random() < 0.5),
+            dice,
+            lambda: np.array([rng.uniform(-reach_mm, reach_mm) for _ in range(2)]),
+            rng,
+            False,
+        )
+        dice += [die] if die else []
+    return render(dice, camera, ground, assets.atlas, random_lighting(rng, camera))
 
 
 def tile(assets: Assets, rng: Random) -> Array:
@@ -135,6 +159,12 @@ def tile(assets: Assets, rng: Random) -> Array:
         dice += [die] if die else []
     like = first.material.body if rng.random() < 0.08 else None
     ground = random_ground(rng, TILE_PX, min(die_px, 50), assets.photos, like)
+    if not count and rng.random() < 0.4:  # its dice are too small for the finder to know
+        ground = dish_of_dice(assets, rng, ground, rng.uniform(6, 12))
+    elif rng.random() < 0.15:
+        middle = np.array([rng.uniform(20, TILE_PX - 20) for _ in range(2)])
+        middle = camera.project(dice[0].position) + middle / 8 - 8 if dice else middle
+        ground = add_dish(ground, rng, middle, die_px * rng.uniform(0.9, 2.5))
     record = np.zeros((), TILE)
     lighting = random_lighting(rng, camera)
     record["picture"] = render(

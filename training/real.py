@@ -21,7 +21,8 @@ from dicewatch.vision.reading import Picture
 from dicewatch.vision.scoring.labelled import Label, LabelledPicture
 from dicewatch.vision.warping import shrink, turn, warp
 
-from .examples import CLOSE_UP, CLOSE_UP_DIE_PX, CLOSE_UP_PX, TILE, TILE_PX
+from .decoys import blank_close_up
+from .examples import CLOSE_UP_DIE_PX, CLOSE_UP_PX, TILE, TILE_PX
 from .render.arrays import Array
 from .shards import save_shard
 
@@ -48,24 +49,12 @@ def _locate(
     return die if die.styles[0] < 0.7 else None
 
 
-def _blank_close_up(picture: Picture, centre: complex, size: float) -> Array:
-    record = np.zeros((), CLOSE_UP)
-    scale = min(1.0, CLOSE_UP_DIE_PX / size)
-    frame = np.eye(2) * (size * scale * CLOSE_UP_PX / CLOSE_UP_DIE_PX / 2)
-    centre_xy = (np.array([centre.real, centre.imag]) + 0.5) * scale - 0.5
-    record["picture"], record["top"] = (
-        warp(shrink(picture, scale), centre_xy, frame, CLOSE_UP_PX),
-        -1,
-    )
-    return record
-
-
 def _close_up(networks: Networks, picture: Picture, die: Candidate, label: Label) -> Array | None:
     style = max(
         (name for name in STYLES if kind_of(name) == label.kind),
         key=lambda name: die.styles[STYLES.index(name)],
     )
-    record = _blank_close_up(picture, die.centre, die.size)
+    record = blank_close_up(picture, die.centre, die.size)
     record["style"] = STYLES.index(style)
     texts = [text for text, value in VALUE_OF_TEXT[style].items() if value == label.value]
     if not texts:
@@ -131,7 +120,7 @@ def cut_real_examples(photos: Iterator[LabelledPicture], networks: Networks, wor
         if dice and len(dice) == len(located):
             tiles += _tiles(picture, dice, rng)
             close_ups += [
-                _blank_close_up(picture, complex(spot.x, spot.y), spot.size)
+                blank_close_up(picture, complex(spot.x, spot.y), spot.size)
                 for spot in spots
                 if all(abs(complex(spot.x, spot.y) - die.centre) > die.size for die in dice)
             ]

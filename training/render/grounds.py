@@ -56,6 +56,17 @@ def _wood(rng: Random, side: int) -> Array:
     return _shaded(colour, 1 + rng.uniform(0, 0.12) * rings + rng.uniform(0.02, 0.12) * fibres)
 
 
+def _weave(rng: Random, side: int, die_px: float) -> Array:
+    """Knitting, carpet, gravel or stone: lumps in two colours, some as large as a pip or a die."""
+    cell = max(1.5, die_px * 2 ** rng.uniform(-4, -0.5))
+    lumps = noise(rng, side, cell, cell * rng.uniform(1, 3)) + noise(rng, side, 2, 2) * 0.25
+    if rng.random() < 0.5:
+        threads = np.sin(np.arange(side, dtype=np.float32) * (2 / cell))
+        lumps = lumps * rng.uniform(0.2, 0.7) + 2 * threads * threads[:, None]
+    share = (0.5 + (lumps - rng.uniform(0, 1.5)) * rng.uniform(0.2, 1.5)).clip(0, 1)
+    return cv2.add(_shaded(_table_colour(rng), 1 - share), _shaded(_table_colour(rng), share))
+
+
 def _pattern(rng: Random, side: int, die_px: float) -> Array:
     """Dots, lines, checks or keys: the things most often mistaken for dice."""
     ground = cloth(rng, side, _table_colour(rng))
@@ -64,7 +75,7 @@ def _pattern(rng: Random, side: int, die_px: float) -> Array:
         5, round(die_px * (rng.uniform(0.8, 1.6) if form == "keys" else rng.uniform(0.2, 1.3)))
     )
     weight, stagger = rng.uniform(0.1, 0.35), rng.randrange(2)
-    legend = tuple(255 * (sum(ink) < 380) for _ in range(3))
+    legend = rng.choice((_bytes(any_colour(rng)), (255 * (sum(ink) < 380),) * 3))
     for row, y in enumerate(range(-rng.randrange(pitch), side + pitch, pitch)):
         if form == "grid":
             cv2.line(ground, (0, y), (side, y), ink, max(1, round(pitch * weight**2 * 2)))
@@ -93,7 +104,7 @@ def _pattern(rng: Random, side: int, die_px: float) -> Array:
 
 
 def _photograph(rng: Random, side: int, photos: Sequence[Array]) -> Array:
-    photo = rng.choice(photos)
+    photo = rng.choice(photos)[..., :3]
     span = min(*photo.shape[:2], round(side * 2 ** rng.uniform(-1, 2)))
     y, x = (rng.randint(0, length - span) for length in photo.shape[:2])
     patch = cv2.resize(
@@ -168,20 +179,56 @@ def _add_clutter(ground: Array, rng: Random, die_px: float) -> None:
         )
 
 
+def _add_thing(ground: Array, rng: Random, die_px: float, thing: Array) -> None:
+    """Paste a BGRA cut-out: a coin, a fruit, a tool."""
+    side = len(ground)
+    scale = die_px * 2 ** rng.uniform(-0.6, 1.6) / max(thing.shape)
+    small = cv2.resize(thing, None, fx=scale + 0.03, fy=scale + 0.03, interpolation=cv2.INTER_AREA)
+    placing = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), 1)
+    placing[:, 2] = rng.randrange(side), rng.randrange(side)
+    layer = cv2.warpAffine(small, placing, (side, side))
+    cover = layer[..., 3] / np.float32(255)
+    ground[:] = cv2.blendLinear(np.ascontiguousarray(layer[..., :3]), ground, cover, 1 - cover)
+
+
+def add_dish(ground: Array, rng: Random, centre_xy: Array, radius_px: float) -> Array:
+    """A cup or small tray on `ground`. With dice in it, it looks much like a die with pips."""
+    side, corners = len(ground), rng.choice((4, 6, 8, 40, 40, 40))
+    angles = np.arange(corners) * math.tau / corners + rng.random() * 6
+    ring = np.stack([np.cos(angles), np.sin(angles)], 1) * radius_px
+    inside = np.zeros((side, side), np.uint8)
+    cv2.fillPoly(inside, [(ring + centre_xy).astype(np.int32)], 255, cv2.LINE_AA)
+    blur = rng.choice((1, 1 + round(radius_px / 6)))
+    cover = cv2.blur(inside, (blur, blur)) / np.float32(255)
+    dish = cv2.blendLinear(random_ground(rng, side, radius_px * 0.6), ground, cover, 1 - cover)
+    for _ in range(rng.choice((0, 0, 1, 3))):
+        rim = (ring * rng.uniform(0.95, 1.4) + centre_xy).astype(np.int32)
+        width = 1 + round(radius_px * rng.uniform(0, 0.15))
+        cv2.polylines(dish, [rim], True, _bytes(_table_colour(rng)), width, cv2.LINE_AA)
+    return dish
+
+
 def random_ground(
     rng: Random, side: int, die_px: float, photos: Sequence[Array] = (), like: Colour | None = None
 ) -> Array:
     """A square BGR picture. `like` makes it a plain cloth of that colour, to hide a die."""
-    form = rng.choices(("cloth", "wood", "pattern", "photo"), (4.5, 1.3, 1.2, 3 * bool(photos)))[0]
+    shares = {"cloth": 4.2, "wood": 1.2, "weave": 1.2, "pattern": 1.3, "photo": 3 * bool(photos)}
+    form = rng.choices(list(shares), list(shares.values()))[0]
     if like or form == "cloth":
         ground = cloth(rng, side, like or _table_colour(rng), rng.random() ** 3 * 0.25)
     elif form == "wood":
         ground = _wood(rng, side)
+    elif form == "weave":
+        ground = _weave(rng, side, die_px)
     elif form == "pattern":
         ground = _pattern(rng, side, die_px)
     else:
         ground = _photograph(rng, side, photos)
     for _ in range(round(rng.choice((0, 0, 0.4, 1, 2)) * min(side / die_px, 8))):
-        _add_clutter(ground, rng, die_px)
+        photo = rng.choice(photos) if photos else ground
+        if photo.shape[2] == 4:
+            _add_thing(ground, rng, die_px, photo)
+        else:
+            _add_clutter(ground, rng, die_px)
     turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.choice((0, rng.uniform(0, 360))), 1)
     return cv2.warpAffine(ground, turn, (side, side), borderMode=cv2.BORDER_REFLECT)

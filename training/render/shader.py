@@ -176,6 +176,12 @@ def _body_colour(point: Vector, material: Material) -> Vector:
 
 
 @compiled
+def _tarnish(point: Vector, slope: Vector, material: Material) -> float:
+    patches = _noise(_along(point, slope, 0.25), 6.0, material.noise_offset)
+    return min(0.7, material.foil * (patches - 0.42))
+
+
+@compiled
 def _trim(
     point: Vector, edge: float, inside: float, pixel: float, cut: Cut, material: Material
 ) -> float:
@@ -264,7 +270,14 @@ def draw_die(
                 ink *= 1 - material.wear * _noise(point, 9.0, material.noise_offset)
                 if marks[face, 3, 0] == -1 or marks[face, 3, 0] == -4:
                     paint = material.accent_ink
+                if material.foil > 0:
+                    paint = _mix(paint, (0.0, 0.0, 0.0), _tarnish(point, slope, material))
+            if face < 0 or face >= len(marks):
+                ink = material.rim
             colour = _mix(colour, paint, max(ink, _trim(point, edge, inside, pixel, cut, material)))
             colour = _lit(colour, normal, ray, lights, material, material.gloss * (1 - 0.3 * ink))
+            if material.glint > 0 and edge < 0.035 and face >= 0:
+                streak = _clamp((_noise(point, 1.7, material.noise_offset + 5) - 0.52) * 7)
+                colour = _mix(colour, (1.0, 1.0, 1.0), material.glint * streak * (1 - edge / 0.035))
             cover = _clamp((far - near) / pixel * 0.6 + 0.25)
             picture[y, x, 0], picture[y, x, 1], picture[y, x, 2] = _mix(behind, colour, cover)

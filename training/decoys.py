@@ -1,0 +1,57 @@
+"""Close-ups of what is not a die but fools the finder, so that the later steps learn to refuse."""
+
+from collections.abc import Iterator
+from random import Random
+
+import cv2
+import numpy as np
+
+from dicewatch.models.runners import Networks
+from dicewatch.vision.finding import find_spots
+from dicewatch.vision.reading import Picture
+from dicewatch.vision.warping import shrink, warp
+
+from .assets import Assets
+from .examples import CLOSE_UP, CLOSE_UP_DIE_PX, CLOSE_UP_PX, dish_of_dice
+from .render.arrays import Array
+from .render.grounds import random_ground
+
+_GROUND_PX = 256
+_MOST_FROM_A_GROUND = 3
+
+
+def blank_close_up(picture: Picture, centre: complex, size: float) -> Array:
+    """A CLOSE_UP record cut from a picture, labelled as no die."""
+    record = np.zeros((), CLOSE_UP)
+    scale = min(1.0, CLOSE_UP_DIE_PX / size)
+    frame = np.eye(2) * (size * scale * CLOSE_UP_PX / CLOSE_UP_DIE_PX / 2)
+    centre_xy = (np.array([centre.real, centre.imag]) + 0.5) * scale - 0.5
+    record["picture"], record["top"] = (
+        warp(shrink(picture, scale), centre_xy, frame, CLOSE_UP_PX),
+        -1,
+    )
+    return record
+
+
+def _decoys_in_a_ground(networks: Networks, assets: Assets, rng: Random) -> Iterator[Array]:
+    ground = random_ground(rng, _GROUND_PX, rng.uniform(25, 70), assets.photos)
+    if rng.random() < 0.15:
+        radius_px = CLOSE_UP_DIE_PX * rng.uniform(0.4, 0.6)
+        dish = dish_of_dice(assets, rng, cv2.resize(ground, (CLOSE_UP_PX,) * 2), radius_px)
+        yield blank_close_up(dish, complex(CLOSE_UP_PX, CLOSE_UP_PX) / 2, CLOSE_UP_DIE_PX)
+        return
+    for spot in find_spots(networks, ground)[:_MOST_FROM_A_GROUND]:
+        yield blank_close_up(ground, complex(spot.x, spot.y), spot.size)
+
+
+class Decoys:
+    """Makes one CLOSE_UP record a call, as the makers in `examples` do."""
+
+    def __init__(self, networks: Networks) -> None:
+        self._networks = networks
+        self._waiting: list[Array] = []
+
+    def __call__(self, assets: Assets, rng: Random) -> Array:
+        while not self._waiting:
+            self._waiting += _decoys_in_a_ground(self._networks, assets, rng)
+        return self._waiting.pop()
