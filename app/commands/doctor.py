@@ -147,8 +147,9 @@ def _camera(spec: str) -> Check:
     try:
         with open_source(spec, realtime=False) as source:
             height, width = next(source.frames()).picture().shape[:2]
-    except SourceError as error:
-        return Check("camera", error.cause, error.advice or "Use another source.")
+    except Exception as error:
+        fault = SourceError.of(error)
+        return Check("camera", fault.cause, fault.advice or "Use another source.")
     return Check("camera", f"{source.sensor or spec} gives pictures of {width}x{height}.")
 
 

@@ -12,7 +12,7 @@ from dicewatch.app.cli import build_cli
 from dicewatch.app.commands import doctor
 from dicewatch.models import runners
 from tests.serving import wait_for
-from tests.sources.pi_stand_in import World
+from tests.sources.pi_stand_in import StandInCamera, World
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a Pi runs Linux")
 
@@ -89,6 +89,11 @@ def test_each_known_fault_is_given_its_fix(pi, fault):
     fixes = pi.fixes()
     assert fix in fixes.pop(name)
     assert not fixes
+
+
+def test_an_unforeseen_driver_error_is_a_fault_and_no_traceback(pi, monkeypatch):
+    monkeypatch.setattr(StandInCamera, "metadata", lambda self: {})
+    assert "Check its cable" in pi.fixes()["camera"]
 
 
 def test_faults_of_the_system_itself(pi, monkeypatch, tmp_path):

@@ -19,6 +19,14 @@ class SourceError(ValueError):
         self.cause = cause
         self.advice = advice
 
+    @classmethod
+    def of(cls, error: Exception) -> "SourceError":
+        """Drivers raise all sorts, and each must reach the user as a message."""
+        if isinstance(error, SourceError):
+            return error
+        advice = "Check its cable, and restart the computer. `dicewatch doctor` checks the install."
+        return cls("failed", f"The camera failed ({type(error).__name__}: {error}).", advice)
+
 
 class Source(ABC):
     """Open from its making to the end of its `with` block."""

@@ -86,14 +86,10 @@ class Supervisor:
 
     def _report_fault(self, error: Exception) -> None:
         self.latest = None
-        if isinstance(error, SourceError):
-            state = CameraState(error.fault, error.cause, error.advice)
-        else:  # drivers raise all sorts, and none may take the dashboard down
-            state = CameraState(
-                "failed", f"The camera failed ({error}).", "Run `dicewatch doctor`."
-            )
+        fault = SourceError.of(error)
+        state = CameraState(fault.fault, fault.cause, fault.advice)
         if state != self.state:
-            unforeseen = None if isinstance(error, SourceError) else error
+            unforeseen = None if fault is error else error
             _log.warning("%s %s", state.message, state.advice, exc_info=unforeseen)
         self._report(state)
 
