@@ -166,6 +166,9 @@ class Game(Generic[S]):
         known = f"takes {', '.join(model.model_fields) or 'no settings'}"
         for name in settings:
             require(name in model.model_fields, f"{self.title} {known}, not {name[:40]!r}.")
+        for name, setting in model.model_fields.items():
+            given = name in settings or not setting.is_required()
+            require(given, f"{self.title} needs the setting {name}.")
         return resolve(tuple(values), **check_arguments(model, settings))
 
     @cached_property

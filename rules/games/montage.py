@@ -231,7 +231,7 @@ class Montage(Ruleset[State]):
         odds = []
         for name, (text, _) in _VERDICTS.items():
             if chances := [chance for n, chance in by_count.items() if verdict(n) == name]:
-                label = f"{text}, with points well spent" if points else text
+                label = f"{text}, after points" if points else text
                 odds.append(Chance.of(label, sum(chances, Fraction(0))))
         skill = f" for {share.skill}" if share.skill else ""
         text = f"{share.name}: {share.dice}{plan.die}{skill}"

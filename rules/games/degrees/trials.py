@@ -31,7 +31,8 @@ def odds(attribute: int, kept: Sequence[int] = ()) -> tuple[Chance, ...]:
     for thrown in product((True, False), repeat=2 - len(kept)):
         chance = below ** sum(thrown) * (1 - below) ** thrown.count(False)
         chances[sum(thrown) + sum(die < attribute for die in kept)] += chance
-    return tuple(Chance.of(_BY_SUCCESSES[n][0], chances[n]) for n in (2, 1, 0) if chances[n])
+    labels = ("Failure, and a story", "Success at a cost", "Clean success")
+    return tuple(Chance.of(labels[n], chances[n]) for n in (2, 1, 0) if chances[n])
 
 
 def land(state: State, trial: Trial) -> tuple[State, Outcome]:

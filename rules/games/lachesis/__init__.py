@@ -185,7 +185,7 @@ class Lachesis(Ruleset[State]):
         form = state.form
         count = ACTS * form.dice + 1
         odds = tuple(
-            replace(chance, label=f"{chance.label} Fate points")
+            replace(chance, label=chance.label.replace(" or more", "+ Fate points"))
             for chance in chances(parse(f"d{form.sides}"))
         )
         text = f"{count}{form.kind} in one throw, to begin the story"
@@ -194,11 +194,11 @@ class Lachesis(Ruleset[State]):
     def answer(self, state: State, roll: Roll, seed: int) -> tuple[State, Outcome]:
         if roll.places is None:
             candidates, distances = tuple(range(len(roll.dice))), []
-            detail = "Tap the die that landed furthest from the others."
+            detail = "Typed dice have no places, so say which landed furthest from the others."
         else:
             candidates = fate_candidates(roll.places, roll.near_tie, state.measure)
             distances = isolations(roll.places, state.measure)
-            detail = f"{len(candidates)} dice lie about as far from the others. Tap one."
+            detail = f"{len(candidates)} dice lie about as far from the others."
         marks = FateMarks(None, candidates, tuple(distances), state.measure, roll.unit)
         story = Story(roll.values, marks)
         if len(candidates) == 1:
