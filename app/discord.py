@@ -1,6 +1,7 @@
 """Posts rolls to a Discord webhook from the log, so that no roll ever waits for it."""
 
 import json
+import logging
 import re
 import threading
 from contextlib import suppress
@@ -24,6 +25,8 @@ _MOST_CONTENT_CHARS = 2000
 _SUPPRESS_EMBEDS = 1 << 2
 _UNKNOWN_MESSAGE = 10008
 _FIRST_RETRY_S, _LONGEST_RETRY_S = 1.0, 60.0
+
+_log = logging.getLogger(__name__)
 
 
 def is_webhook(address: str) -> bool:
@@ -99,9 +102,12 @@ class Webhook:
             try:
                 self._catch_up()
                 retry_s = _FIRST_RETRY_S
-            except _LaterError as later:
+            except Exception as error:  # the thread must outlive any fault, or posts end unseen
+                later = error if isinstance(error, _LaterError) else _LaterError("A post failed.")
+                if later is not error:  # not its text, which may hold the address
+                    _log.error("Posting to Discord failed: %s", type(error).__name__)
                 if later.wait_s is None:
-                    self._report(f"{later} Rolls will be posted when it answers again.")
+                    self._report(f"{later} The rolls are kept, and will be posted later.")
                 self._stopped.wait(later.wait_s or retry_s)
                 retry_s = min(2 * retry_s, _LONGEST_RETRY_S)
                 self._news.set()

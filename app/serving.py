@@ -57,7 +57,7 @@ class Dashboard(uvicorn.Server):
         with ExitStack() as opened:
             store = opened.enter_context(Store(folder, writer=True))
             self._listener = opened.enter_context(_listen(port, lan))
-            self.port: int = self._listener.getsockname()[1]
+            self.address, self.port = self._listener.getsockname()
             self.url = f"http://127.0.0.1:{self.port}"
             self.keys = Keys(folder)
             if lan:
@@ -82,13 +82,13 @@ class Dashboard(uvicorn.Server):
             self._opened = opened.pop_all()
 
     def run_until_stopped(self) -> None:
-        self._webhook.start()
-        self.tray.start(self._wait_for_viewer_s)
         with self._opened:
+            self._webhook.start()
+            self._opened.callback(self._webhook.stop)
+            self.tray.start(self._wait_for_viewer_s)
+            self._opened.callback(self.tray.stop)
             self.run([self._listener])
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._news.close()  # uvicorn waits for open responses, and a stream never ends by itself
         await super().shutdown(sockets)
-        self.tray.stop()
-        self._webhook.stop()

@@ -14,6 +14,7 @@ from .errors import LogError
 from .exports import VERSION, export_text, summary
 from .log import ARCHIVE_ONLY, Log, RollFilter
 from .records import MOST_NAME_CHARS, Json, LoggedMove, LoggedRoll, Play, Session
+from .zipping import Files
 
 MOST_ARCHIVE_MB = 4000  # packed or unpacked
 _MOST_PART_MB = 50  # a photo, session.json, or one line
@@ -32,18 +33,16 @@ class _PastEvent(BaseModel):
     data: Json
 
 
-def write_archive(log: Log, session: Session, file: IO[bytes]) -> None:
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("session.json", json.dumps(summary(log, session), indent=1))
-        archive.writestr("journal.md", export_text(log, session, "md", hidden=True))
-        rolls = log.roll_bodies(session.id, RollFilter(hidden=True, dismissed=True))
-        archive.writestr("rolls.jsonl", "".join(f"{roll}\n" for roll in rolls))
-        with archive.open("events.jsonl", "w", force_zip64=True) as events:
-            for event in log.history(session.id):
-                events.write(f"{json.dumps(event)}\n".encode())
-        for photo in log.photos.of_session(session.id):
-            if jpeg := log.photos.read(session.id, photo):
-                archive.writestr(f"photos/{photo}.jpg", jpeg, zipfile.ZIP_STORED)
+def archive_files(log: Log, session: Session) -> Files:
+    rolls = log.roll_bodies(session.id, RollFilter(hidden=True, dismissed=True))
+    photos = log.photos.of_session(session.id)
+    return {
+        "session.json": json.dumps(summary(log, session), indent=1),
+        "journal.md": export_text(log, session, "md", hidden=True),
+        "rolls.jsonl": "".join(f"{roll}\n" for roll in rolls),
+        "events.jsonl": "".join(f"{json.dumps(event)}\n" for event in log.history(session.id)),
+        **{f"photos/{photo}.jpg": log.photos.path(session.id, photo) for photo in photos},
+    }
 
 
 def import_archive(log: Log, file: IO[bytes]) -> Session:
@@ -174,6 +173,6 @@ def _checked(roll: LoggedRoll) -> LoggedRoll:
     find_game(roll.game)
     for die in (*roll.dice, *roll.resting, *roll.removed):
         faces(die.kind) if die.value is None else Die(die.kind, die.value)
-    if roll.status == "played" and not roll.settled:
-        raise LogError(f"The archive is damaged: roll {roll.number} has a die with no value.")
+    if not roll.dice or (roll.status == "played" and not (roll.settled and roll.outcome)):
+        raise LogError(f"The archive is damaged: roll {roll.number} lacks a value or its outcome.")
     return roll

@@ -37,6 +37,7 @@ CREATE TRIGGER photo_added AFTER INSERT ON photos
 CREATE TRIGGER photo_removed AFTER DELETE ON photos
     BEGIN UPDATE photo_total SET bytes = bytes - old.bytes; END;
 CREATE INDEX rolls_of_session ON rolls (session);
+CREATE INDEX rolls_to_count ON rolls (session, hidden, status);
 CREATE INDEX moves_of_session ON moves (session);
 CREATE INDEX events_of_roll ON events (roll);
 """
@@ -181,7 +182,8 @@ class Log:
         if wanted.text:
             self._db.create_function("mentions", -1, _mentions)
         rows = self._db.execute(
-            f"SELECT body FROM rolls WHERE {' AND '.join(conditions)} ORDER BY id DESC LIMIT :limit",
+            f"SELECT body FROM rolls INDEXED BY rolls_of_session WHERE {' AND '.join(conditions)}"
+            " ORDER BY id DESC LIMIT :limit",
             {**vars(wanted), "session": session, "limit": wanted.limit or -1},
         )
         return [body for (body,) in rows][::-1]

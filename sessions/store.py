@@ -97,10 +97,19 @@ class Store:
             log.photos.unlink_removed()
 
     def _connect_to_read(self) -> sqlite3.Connection:
-        # With no journal beside it, on a disk where none can be made, the file cannot change.
-        frozen = not os.access(self.folder, os.W_OK) and not Path(f"{self._file}-wal").exists()
-        address = f"{self._file.resolve().as_uri()}?{'immutable=1' if frozen else 'mode=ro'}"
-        return sqlite3.connect(address, uri=True, isolation_level=None)
+        address = self._file.resolve().as_uri()
+        db = sqlite3.connect(f"{address}?mode=ro", uri=True, isolation_level=None)
+        try:
+            db.execute("PRAGMA user_version")
+        except sqlite3.Error:
+            db.close()
+            # Even a reader makes files, which a full or read-only disk refuses. While there is
+            # nothing in the journal, the main file alone is the whole log.
+            journal = Path(f"{self._file}-wal")
+            if journal.exists() and journal.stat().st_size:
+                raise
+            return sqlite3.connect(f"{address}?immutable=1", uri=True, isolation_level=None)
+        return db
 
     def _check_version(self) -> None:
         with closing(self._connect_to_read()) as db:
@@ -111,11 +120,15 @@ class Store:
                 )
 
     def _open_for_writing(self) -> None:
-        if self._file.exists() and not os.access(self.folder, os.W_OK):
-            self.problem = _READ_ONLY  # the old sessions can still be shown, and the fault too
-            return
+        is_new = not self._file.exists()
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        db = self._connect_to_write()
+        try:
+            db = self._connect_to_write()
+        except (OSError, sqlite3.OperationalError) as error:
+            if is_new:
+                raise
+            self.problem = str(_storage_error(error))  # the page shows it, and the old sessions
+            return
         if db.execute("PRAGMA user_version").fetchone()[0] == 0:
             db.executescript(
                 f"BEGIN; {SCHEMA} INSERT INTO facts VALUES ('id', '\"{secrets.token_hex(6)}\"');"
@@ -129,8 +142,12 @@ class Store:
             raise OSError(errno.EROFS, "the folder is read-only")
         self._guard = self._guard or self._lock_folder()
         db = sqlite3.connect(self._file, isolation_level=None, check_same_thread=False)
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA synchronous = FULL")
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            db.execute("PRAGMA synchronous = FULL")
+        except sqlite3.Error:
+            db.close()
+            raise
         self._db = db
         return db
 

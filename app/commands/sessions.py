@@ -71,17 +71,20 @@ def _write_labelled(log: "Log", session: int | None, folder: Path) -> None:
     if folder.exists() and any(folder.iterdir()):
         fail(f"{folder} is not empty. Choose a new folder.")
     chosen = log.sessions() if session is None else [log.session(session)]
-    for name, content in labelled_files(log, [each.id for each in chosen]):
+    for name, content in labelled_files(log, [each.id for each in chosen]).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        (folder / name).write_bytes(
+            content.encode() if isinstance(content, str) else content.read_bytes()
+        )
 
 
 def _write(log: "Log", session: "Session", form: Format, hidden: bool, file: IO[bytes]) -> None:
-    from ...sessions.archive import write_archive
+    from ...sessions.archive import archive_files
     from ...sessions.exports import export_text
+    from ...sessions.zipping import zipped
 
     if form is Format.ARCHIVE:
-        write_archive(log, session, file)
+        file.writelines(zipped(archive_files(log, session)))
     elif form is not Format.LABELLED:
         file.write(export_text(log, session, form.value, hidden=hidden).encode())
 
@@ -103,7 +106,10 @@ def export(
     session: Annotated[
         int | None,
         typer.Option(
-            min=1, max=2**53, metavar="ID", help="By default the newest; labelled takes all."
+            min=1,
+            max=2**53,
+            metavar="ID",
+            help="By default the open one, or else the newest; labelled takes all.",
         ),
     ] = None,
     hidden: Annotated[
@@ -117,6 +123,7 @@ def export(
         fail(f"Say where to write it: dicewatch export {form} PATH")
     with _reading(data) as log:
         every = log.sessions() if session is None else [log.session(session)]
+        every.sort(key=lambda each: each.status == "ended")
         if not every:
             fail("There is no session to export.")
         if out is None:

@@ -7,7 +7,7 @@ from typing import Any
 from ...rules import Game, Outcome, Request, RuleError, Step, describe, find_game
 from ...sessions.log import EVERYONE, GAME_MASTER, Log
 from ...sessions.records import Json, LoggedMove, LoggedRoll, Play, Replay, Result, Session, now
-from .dice import for_game
+from .dice import for_game, revealed
 from .refusals import ensure
 
 TRAIL_ROLLS = 4  # how far back a throw can be claimed
@@ -108,11 +108,20 @@ class Action:
             return roll.id
         self.put(roll)
         self.play.queue.append(roll.id)
+        if self.request is None:  # at once, since the next player will not wait for an unsure die
+            self._pass_turn()
         self._play_queue()
-        players, turn = self.session.players, self.session.turn
-        if self.session.take_turns and turn in players and self.request is None:
-            self.change_session(turn=players[(players.index(turn) + 1) % len(players)])
         return roll.id
+
+    def _pass_turn(self) -> None:
+        players, turn = self.session.players, self.session.turn
+        if self.session.take_turns and turn in players:
+            self.change_session(turn=players[(players.index(turn) + 1) % len(players)])
+
+    def _give_turn_back(self, dismissed: LoggedRoll) -> None:
+        is_last = dismissed.number == self.play.rolls and not dismissed.hidden
+        if is_last and self.session.take_turns and dismissed.player in self.session.players:
+            self.change_session(turn=dismissed.player)
 
     def _put_outside_game(self, roll: LoggedRoll) -> None:
         """A roll that no game will see again: its outcome stands if it had one, or is a total."""
@@ -127,7 +136,15 @@ class Action:
     def _play_queue(self) -> None:
         while self.play.queue and (roll := self.roll(self.play.queue[0])).settled:
             self.play.queue.pop(0)
-            self._take(roll, self.game.throw(self.state, for_game(roll), roll.seed))
+            step = self.game.throw(self.state, for_game(roll), roll.seed)
+            self._take(roll, step)
+            if step.used and self.request is None:
+                self._pass_turn()
+
+    def release_queue(self) -> None:
+        """The session is ending, so throws that wait behind an unsure die stand by themselves."""
+        while self.play.queue:
+            self._put_outside_game(self.roll(self.play.queue.pop(0)))
 
     def _take(self, roll: LoggedRoll, step: Step) -> None:
         asked = self.request
@@ -175,6 +192,8 @@ class Action:
     def revise(self, roll: LoggedRoll) -> str | None:
         """Stores a roll whose dice or standing changed, and says what that did to play."""
         old = self.roll(roll.id)
+        if roll.status == "dismissed" != old.status:
+            self._give_turn_back(roll)
         if roll.id in self.play.queue:
             self.put(roll)
             if roll.status == "dismissed":
@@ -266,6 +285,13 @@ class Action:
                 self.play.trail = []
         return logged.outcome
 
+    def sequel(self, roll: LoggedRoll) -> Result | None:
+        """What the newest move has told since the game took this roll."""
+        if not self.play.trail or self.play.trail[-1].roll != roll.id:
+            return None
+        made = (self.log.move(self.log.blob(b)["id"]) for b in reversed(self.play.trail[-1].moves))
+        return next((move.outcome for move in made if move.outcome), None)
+
     def move_in_private(self, move: Json) -> None:
         """Leaves the new state and nothing else: no event, no undo, no step."""
         self._keep(self.game.move(self.state, move, new_seed()).state)
@@ -324,7 +350,7 @@ class Action:
         self.play.queue, self.play.trail = earlier.queue, earlier.trail
         self.play.undo = earlier.undo
         for roll in map(LoggedRoll.model_validate, undo["rolls"]):
-            self.put(roll, hidden=self.roll(roll.id).hidden)  # what was revealed stays so
+            self.put(roll if self.roll(roll.id).hidden or not roll.hidden else revealed(roll))
         for move in undo["moves"]:
             self.log.put_move(LoggedMove.model_validate(move))
         audience = GAME_MASTER if undo["hidden"] else EVERYONE

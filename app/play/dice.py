@@ -85,6 +85,14 @@ def confirm_all(roll: LoggedRoll) -> LoggedRoll:
     return _checked(roll, (die.model_copy(update=agreed) for die in roll.dice))
 
 
+def revealed(roll: LoggedRoll) -> LoggedRoll:
+    """Open to everyone, but for other dice in its photo, which may be hidden ones."""
+    if not (roll.hidden and roll.photo and roll.resting):
+        return roll.model_copy(update={"hidden": False})
+    photo = roll.photo.model_copy(update={"private": True})
+    return roll.model_copy(update={"hidden": False, "photo": photo, "resting": ()})
+
+
 def _lying_at(x: float | None, y: float | None, dice: Iterable[LoggedDie]) -> LoggedDie | None:
     if x is None or y is None:
         return None
@@ -112,7 +120,7 @@ def amended(roll: LoggedRoll, thrown: Sequence[LoggedDie]) -> tuple[LoggedDie, .
             dice[old.id] = die.model_copy(update={"id": old.id, "first": first})
         elif not _lying_at(die.x, die.y, roll.removed):
             dice[new_id] = die.model_copy(update={"id": new_id})
-    dice |= {die.id: die for die in roll.dice if die.origin == "typed" and die.x is None}
+    dice |= {die.id: die for die in roll.dice if die.origin == "typed"}
     return tuple(dice[die_id] for die_id in sorted(dice))
 
 

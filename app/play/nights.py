@@ -3,6 +3,7 @@
 from ...rules import DEFAULT_GAME, find_game
 from ...sessions.log import Log
 from ...sessions.records import Json, Play, Session, now
+from .action import Action
 
 FIRST_CAMPAIGN = "Our campaign"
 
@@ -12,6 +13,9 @@ def end_open_session(log: Log) -> None:
     session = log.open_session()
     if session is None:
         return
+    action = Action(log, session)
+    action.release_queue()
+    action.finish()
     log.put_campaign(session.campaign, log.states(session.id))
     play = log.play(session.id)
     ended = session.model_copy(update={"status": "ended", "ended_at": now()})
@@ -45,6 +49,7 @@ def start_session(
         started_at=started,
         game=find_game(game or (last.game if last else DEFAULT_GAME)).name,
         players=last.players if last else (),
+        turn=last.players[0] if last and last.take_turns and last.players else None,
         take_turns=last.take_turns if last else False,
     )
     carried = {name: find_game(name).next_session(state) for name, state in states.items()}

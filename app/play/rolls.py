@@ -123,7 +123,7 @@ class Landed:
 def log_throw(log: Log, seen: Sighting, amends: Landed | None, shown: Screen) -> Landed | None:
     """A throw from the camera, made while the screen was as `shown`. None while paused."""
     session = log.open_session()
-    if session is None or session.status != "playing":
+    if session is None or session.status != "playing" or not seen.thrown:
         return None
     action = Action(log, session)
     hidden = shown == "hiding"

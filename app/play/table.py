@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from ...rules import DEFAULT_GAME, RuleError
 from ...sessions.errors import StorageError
 from ...sessions.log import Log
-from ...sessions.records import Json
+from ...sessions.records import Event, Json
 from ...sessions.store import Store
 from . import nights, rolls
 from .action import Action
@@ -28,6 +28,8 @@ class Standing:
     screen: rolls.Screen
     public: Json
     whole: Json  # with what only the game master may see
+    since: int  # the last event before that action
+    events: dict[bool, list[Event]]  # the action's, without and with the hidden ones
 
 
 class Table:
@@ -36,7 +38,7 @@ class Table:
         self.listeners: list[Callable[[], None]] = []
         self._turn = threading.Lock()
         with store.reading() as log:
-            self.standing = self._survey(log)
+            self.standing = self._survey(log, since=log.last_event())
         if self.standing.public["session"] is None:
             with suppress(StorageError):  # the page says why
                 self.do(lambda log: nights.start_session(log, game=DEFAULT_GAME))
@@ -47,7 +49,7 @@ class Table:
             try:
                 with self.store.writing() as log:
                     result = act(log)
-                    standing = self._survey(log)
+                    standing = self._survey(log, since=self.standing.event)
             except StorageError:
                 if self.store.problem != problem:
                     self.announce()
@@ -78,10 +80,10 @@ class Table:
         standing = self.standing
         return {**(standing.whole if hidden else standing.public), "problem": self.store.problem}
 
-    def _survey(self, log: Log) -> Standing:
+    def _survey(self, log: Log, since: int) -> Standing:
         event, screen = log.last_event(), rolls.screen(log)
         public: Json = {
-            **dict.fromkeys(("session", "game", "request", "step", "latest", "undo")),
+            **dict.fromkeys(("session", "game", "request", "step", "latest", "then", "undo")),
             "log": self.store.id,
             "event": event,
             "screen": screen,
@@ -94,7 +96,8 @@ class Table:
             action = Action(log, session)
             public |= _game_view(action) | _as_seen(action, hidden=False)
             private |= _as_seen(action, hidden=True)
-        return Standing(event, screen, public, public | private)
+        events = {hidden: log.events(since, event, hidden=hidden) for hidden in (False, True)}
+        return Standing(event, screen, public, public | private, since, events)
 
 
 def _game_view(action: Action) -> Json:
@@ -125,9 +128,10 @@ def _as_seen(action: Action, *, hidden: bool) -> Json:
     elif play.trail and latest and latest.id in (replay.roll for replay in play.trail):
         claimed = action.roll(play.trail[-1].roll)
         latest = claimed if claimed.status == "played" else latest
-    undo = action.undoable(hidden=hidden)
+    then, undo = latest and action.sequel(latest), action.undoable(hidden=hidden)
     return {
         "latest": latest and latest.model_dump(mode="json"),
+        "then": then and then.model_dump(mode="json"),
         "undo": undo and {"id": play.undo, "label": undo["label"]},
     }
 

@@ -45,7 +45,8 @@ class Keys:
         except (OSError, ValidationError, UnicodeDecodeError) as error:
             cause = error.strerror if isinstance(error, OSError) else "it is damaged"
             raise LogError(
-                f"{self.path} cannot be read ({cause}). `dicewatch keys --replace all` writes it anew."
+                f"{self.path} cannot be read ({cause}). "
+                "`dicewatch keys --replace all` writes it anew."
             ) from None
         if stored.version > VERSION:
             raise LogError(f"{self.path} was written by a newer Dicewatch. Upgrade to use it.")

@@ -1,7 +1,7 @@
 """How much one address may send, and how often."""
 
-import time
 from dataclasses import dataclass
+from time import monotonic
 
 from ...rules import MAX_MOVE_BYTES
 from ...sessions.archive import MOST_ARCHIVE_MB
@@ -50,7 +50,7 @@ class Buckets:
         self._left: dict[tuple[str, Rate], tuple[float, float]] = {}
 
     def allow(self, address: str, rate: Rate) -> bool:
-        now = time.monotonic()
+        now = monotonic()
         tokens, then = self._left.pop((address, rate), (rate.burst, now))
         tokens = min(rate.burst, tokens + (now - then) * rate.per_second)
         if len(self._left) >= _MOST_ADDRESSES:

@@ -240,14 +240,7 @@ def confirm_roll(visit: Player, roll: Id) -> Json:
 def reveal_roll(visit: Player, roll: Id) -> Json:
     """Shows a hidden roll to everyone. It cannot be undone."""
     visit.need("gm")
-
-    def reveal(old: LoggedRoll) -> LoggedRoll:
-        if not (old.hidden and old.photo and old.resting):
-            return old.model_copy(update={"hidden": False})
-        photo = old.photo.model_copy(update={"private": True})  # other hidden dice may lie there
-        return old.model_copy(update={"hidden": False, "photo": photo, "resting": ()})
-
-    return _change(visit, roll, "revealing", reveal)
+    return _change(visit, roll, "revealing", dice.revealed)
 
 
 @routes.post("/rolls/{roll}/claim", response_model=LoggedRoll)

@@ -1,9 +1,7 @@
 """Sessions, their exports and the statistics."""
 
 import tempfile
-import zipfile
-from collections.abc import Callable, Iterator
-from typing import IO, Annotated, Literal
+from typing import Annotated, Literal
 from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Request, Response
@@ -12,13 +10,14 @@ from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from ...rules import find_game
-from ...sessions.archive import import_archive, write_archive
+from ...sessions.archive import archive_files, import_archive
 from ...sessions.errors import StorageError
 from ...sessions.exports import TextFormat, export_text
 from ...sessions.fairness import Tally, tallies
 from ...sessions.labelled import labelled_files
 from ...sessions.log import Log
 from ...sessions.records import MOST_PLAYERS, Json, Name, Session
+from ...sessions.zipping import Files, zipped
 from ..play import nights
 from ..play.action import Action
 from ..play.refusals import ensure
@@ -122,29 +121,8 @@ def _file_name(session: Session, suffix: str) -> str:
     return f"dicewatch {session.started_at:%Y-%m-%d} {session.name}.{suffix}"
 
 
-def _zip_download(
-    visit: GameMaster, name: str, write: Callable[[Log, IO[bytes]], None]
-) -> Response:
-    """Built on disk, since a session's photos may outweigh a Pi's memory."""
-    file = tempfile.TemporaryFile()  # noqa: SIM115 (closed once it has been sent)
-    try:
-        with visit.parts.table.store.reading() as log:
-            write(log, file)
-        size = file.tell()
-        file.seek(0)
-    except BaseException as error:
-        file.close()
-        if isinstance(error, OSError):
-            raise StorageError(f"The zip file cannot be built ({error.strerror}).") from None
-        raise
-
-    def chunks() -> Iterator[bytes]:
-        with file:
-            while chunk := file.read(1 << 18):
-                yield chunk
-
-    headers = {**_attachment(name), "Content-Length": str(size)}
-    return StreamingResponse(chunks(), media_type="application/zip", headers=headers)
+def _zip_download(name: str, files: Files) -> Response:
+    return StreamingResponse(zipped(files), media_type="application/zip", headers=_attachment(name))
 
 
 @routes.get("/sessions/{session}/export.{form}", response_class=Response)
@@ -163,10 +141,9 @@ def export_session(
 @routes.get("/sessions/{session}/archive", response_class=Response)
 def export_archive(visit: GameMaster, session: Id) -> Response:
     """The whole session as a zip file, with its photos and hidden rolls."""
-    with visit.parts.table.store.reading() as reading:
-        chosen = reading.session(session)
-    name = _file_name(chosen, "zip")
-    return _zip_download(visit, name, lambda log, file: write_archive(log, chosen, file))
+    with visit.parts.table.store.reading() as log:
+        chosen = log.session(session)
+        return _zip_download(_file_name(chosen, "zip"), archive_files(log, chosen))
 
 
 @routes.post(
@@ -188,13 +165,9 @@ async def import_session(request: Request, visit: GameMaster) -> Json:
 @routes.get("/labelled", response_class=Response)
 def export_labelled(visit: GameMaster) -> Response:
     """Confirmed and corrected rolls of every session, as a zipped folder for `dicewatch eval`."""
-
-    def write(log: Log, file: IO[bytes]) -> None:
-        with zipfile.ZipFile(file, "w") as archive:
-            for name, content in labelled_files(log, [each.id for each in log.sessions()]):
-                archive.writestr(f"my-dice/{name}", content)
-
-    return _zip_download(visit, "my-dice.zip", write)
+    with visit.parts.table.store.reading() as log:
+        files = labelled_files(log, [each.id for each in log.sessions()])
+    return _zip_download("my-dice.zip", {f"my-dice/{name}": each for name, each in files.items()})
 
 
 @routes.get("/statistics")

@@ -11,8 +11,9 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
 from ...sessions.records import Event, Json
+from ..play.table import Table
 from .limits import MOST_STREAMS
-from .parts import MOST_ID, Parts, Visit, Watcher
+from .parts import MOST_ID, Visit, Watcher
 
 PING_EVERY_S = 10.0
 routes = APIRouter(prefix="/api", tags=["events"])
@@ -47,9 +48,17 @@ def table_view(visit: Visit, hidden: bool) -> Json:
     return {**view, "role": visit.role}
 
 
-def _events_between(parts: Parts, after: int, until: int, hidden: bool) -> list[Event]:
-    with parts.table.store.reading() as log:
-        return log.events(after, until, hidden=hidden)
+async def _events_between(table: Table, after: int, until: int, hidden: bool) -> list[Event]:
+    """Viewers who have kept up share one reading of the log."""
+    standing = table.standing
+    if (standing.since, standing.event) == (after, until):
+        return standing.events[hidden]
+
+    def read() -> list[Event]:
+        with table.store.reading() as log:
+            return log.events(after, until, hidden=hidden)
+
+    return await run_in_threadpool(read)
 
 
 async def _follow(request: Request, visit: Visit, after: int, hidden: bool) -> AsyncIterator[str]:
@@ -64,7 +73,7 @@ async def _follow(request: Request, visit: Visit, after: int, hidden: bool) -> A
             views = {"table": table_view(visit, hidden), "tray": parts.tray.view(hidden=hidden)}
             until = views["table"]["event"]
             while after < until:
-                events = await run_in_threadpool(_events_between, parts, after, until, hidden)
+                events = await _events_between(parts.table, after, until, hidden)
                 after = events[-1].id if events else until
                 if events:
                     yield "".join(

@@ -7,6 +7,7 @@ from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import Field
 
 from ...rules import KINDS, all_games, faces
+from ...rules.dice import name_dice
 from ...sessions.log import Log
 from ...sessions.records import Json, LoggedMove, Record, Result
 from ..play import rolls
@@ -86,8 +87,13 @@ def make_move(visit: Actor, body: Move) -> Json:
             return Moved(outcome=None, step=action.play.step)
         visit.need("player")
         action.require_step(body.step)
+        earlier = action.request
         outcome = action.move(body.move)
-        action.finish(f"“{body.move['move'].replace('_', ' ')}”")
+        asked = action.request
+        if asked and asked != earlier:
+            action.finish(f"asking for {name_dice(asked.dice)}")
+        else:
+            action.finish(f"“{body.move['move'].replace('_', ' ')}”")
         return Moved(outcome=outcome, step=action.play.step)
 
     return visit.do(play)
