@@ -54,6 +54,13 @@ export function who(roll) {
   return character ?? roll.player;
 }
 
+/** Who rolled and what for, with no name said twice. */
+export function occasion(roll) {
+  const character = roll.outcome?.who;
+  if (!character || !roll.asked?.startsWith(character)) return [who(roll), roll.asked].filter(Boolean);
+  return [who(roll) + roll.asked.slice(character.length)];
+}
+
 export function headline(roll) {
   if (roll.status === "dismissed") return "Not a roll";
   if (roll.outcome) return roll.outcome.text;
@@ -68,11 +75,15 @@ export function signedHeadline(roll) {
 
 export const toneOf = (roll) => `tone-${roll.status === "waiting" ? "warn" : (roll.outcome?.tone ?? "plain")}`;
 
+export const sentence = (text) => (/[.!?…]$/.test(text) ? text : `${text}.`);
+
+export const outcomeInWords = ({ text, detail }) => [text, detail].filter(Boolean).map(sentence).join(" ");
+
 export function rollInWords(roll) {
   if (roll.status === "waiting") return "One die is unsure. Please settle it.";
   const values = roll.dice.length <= 12 && roll.dice.map((die) => die.value).join(", ");
   const detail = (roll.used || roll.outcome.tone === "warn") && roll.outcome.detail;
   const virtual = roll.source === "virtual" && "Virtual roll";
   const parts = [who(roll), virtual, values, roll.outcome.text, detail];
-  return parts.filter(Boolean).map((part) => part.replace(/\.$/, "")).join(". ") + ".";
+  return parts.filter(Boolean).map(sentence).join(" ");
 }

@@ -70,6 +70,10 @@ export function once(action) {
   };
 }
 
+/** For controls that act at once on whatever comes next, such as the roll before a dismissed one. */
+export const ignoreDoubleTaps = (element) =>
+  element.addEventListener("click", (event) => event.detail > 1 && event.stopImmediatePropagation(), { capture: true });
+
 export const button = (text, action, attributes = {}) =>
   h("button", { type: "button", onclick: once(action), ...attributes }, text);
 

@@ -1,10 +1,10 @@
 // One roll up close: correct, add or remove dice, write a note, or dismiss the throw.
 
 import { api } from "./api.js";
-import { face, headline, token, who } from "./dice.js";
+import { face, headline, occasion, sentence, token } from "./dice.js";
 import { button, clock, day, field, h, once, openDialog, say, select, show } from "./dom.js";
 import { keypad } from "./keypad.js";
-import { hasPhoto, markedPhoto } from "./photo.js";
+import { closeUp, hasPhoto, markedPhoto } from "./photo.js";
 import { isGameMaster, mayPlay, on, state } from "./state.js";
 
 const percent = (share) => `${Math.floor(share * 100)}%`;
@@ -13,7 +13,7 @@ function provenance(die) {
   const first = die.first ?? die;
   const was = first.origin === "read" ? "First read as" : `First ${first.origin === "typed" ? "typed" : "rolled virtually"} as`;
   const confidence = first.confidence == null ? "" : `, with ${percent(first.confidence)} confidence`;
-  return `${was} ${first.kind} ${face(first.kind, first.value)}${confidence}.${die.confirmed ? " Checked by a player." : ""}`;
+  return `${was} ${face(first.kind, first.value)} on a ${first.kind}${confidence}.${die.confirmed ? " Checked by a player." : ""}`;
 }
 
 export function openRoll(opened, firstChosen = null) {
@@ -43,10 +43,11 @@ export function openRoll(opened, firstChosen = null) {
 
   function changer() {
     const die = roll.dice.find((each) => each.id === chosen);
-    if (die && !mayPlay()) return h("p", { class: "muted" }, provenance(die));
+    const upClose = (more) => h("div", { class: "up-close" }, closeUp(roll, die), h("p", { class: "muted" }, provenance(die), more));
+    if (die && !mayPlay()) return upClose();
     if (die) {
       return [
-        h("p", { class: "muted" }, provenance(die), " What does it show?"),
+        upClose(" What does it show?"),
         keypad(die.kind, (kind, value) => send("PUT", `/dice/${die.id}`, { kind, value }, "Saved.")),
         roll.dice.length > 1 && button("Remove this die", () => send("DELETE", `/dice/${die.id}`, undefined, "Removed.")),
       ];
@@ -62,8 +63,8 @@ export function openRoll(opened, firstChosen = null) {
   function draw() {
     const onPoint = (die, at) => choose(die ? die.id : { at });
     show(summary,
-      h("p", { class: "eyebrow" }, [who(roll), roll.asked, `${day(roll.at)}, ${clock(roll.at)}`, roll.hidden && "secret"].filter(Boolean).join(" · ")),
-      h("p", {}, h("strong", {}, headline(roll)), " ", roll.status === "played" && roll.outcome.detail),
+      h("p", { class: "eyebrow" }, [...occasion(roll), `${day(roll.at)}, ${clock(roll.at)}`, roll.hidden && "secret"].filter(Boolean).join(" · ")),
+      h("p", {}, h("strong", {}, sentence(headline(roll))), " ", roll.status === "played" && roll.outcome.detail),
       roll.not_rewound && h("p", { class: "banner" }, "Changed after play had moved on. Play was not rewound, so the outcome is the original one."),
       hasPhoto(roll) && markedPhoto(roll, { chosen, onPoint }));
     const picks = roll.dice.map((die) =>

@@ -1,7 +1,7 @@
 // The open session's rolls and moves, newest first.
 
 import { get } from "./api.js";
-import { signedHeadline, tokens, toneOf, usualOrigin, who } from "./dice.js";
+import { sentence, signedHeadline, tokens, toneOf, usualOrigin, who } from "./dice.js";
 import { button, byId, clock, h, show } from "./dom.js";
 import { openRoll } from "./editor.js";
 import { hasPhoto, photoAddress } from "./photo.js";
@@ -41,7 +41,7 @@ function item(record) {
   if (!items.has(record)) {
     items.set(record, record.dice
       ? h("li", {}, entry(record))
-      : h("li", { class: "move" }, h("strong", {}, record.outcome.text), " ", record.outcome.detail));
+      : h("li", { class: "move" }, h("strong", {}, sentence(record.outcome.text)), " ", record.outcome.detail));
   }
   return items.get(record);
 }

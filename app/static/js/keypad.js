@@ -9,7 +9,7 @@ export function keypad(firstKind, onFace, onKind = () => {}) {
   const element = h("div", { class: "stack" });
   function draw(kind) {
     const faces = state.faces[kind];
-    const kinds = Object.keys(state.faces).map((each) =>
+    const kinds = Object.keys(state.faces).sort((a, b) => a.slice(1) - b.slice(1)).map((each) =>
       button(each, () => (draw(each), onKind(each)), { "aria-pressed": each === kind }));
     show(element,
       h("div", { class: "kinds", role: "group", "aria-label": "Kind of die" }, kinds),
@@ -26,7 +26,9 @@ export function typeRoll() {
   const picks = h("div", { class: "picks" });
   const count = h("input", { type: "number", min: 1, max: 200, value: 1, required: true });
   const virtual = h("button");
-  const send = (path, body) => api("POST", path, body).then(() => dialog.close());
+  // If someone else answers the game meanwhile, this is refused once and not logged on top.
+  let step = state.table.request ? state.table.step : null;
+  const send = (path, body) => api("POST", path, { ...body, step }).then(() => dialog.close()).finally(() => (step = null));
   const log = button("Log the roll", () => send("/rolls", { dice }), { class: "primary" });
 
   function draw() {

@@ -1,8 +1,8 @@
 // The latest roll, large, or the question that the game is waiting on.
 
 import { api } from "./api.js";
-import { face, signedHeadline, token, tokens, toneOf, usualOrigin, who } from "./dice.js";
-import { button, byId, clock, h, isStale, plural, say, show } from "./dom.js";
+import { face, occasion, sentence, signedHeadline, token, tokens, toneOf, usualOrigin } from "./dice.js";
+import { button, byId, clock, h, ignoreDoubleTaps, isStale, plural, say, show } from "./dom.js";
 import { openRoll } from "./editor.js";
 import { closeUp, hasPhoto, markedPhoto } from "./photo.js";
 import { newSession } from "./sessionforms.js";
@@ -60,7 +60,7 @@ function question(roll, die) {
       waiting > 0 && `${plural(waiting, "later throw is", "later throws are")} queued.`,
     ].filter(Boolean).join(" ") || "The reader is not sure. The game waits for your tap."),
     h("div", { id: "question" }, closeUp(roll, die), h("div", { class: "values" }, mayPlay() && values)),
-    roll.dice.length > 1 && tokens(roll),
+    roll.dice.length > 1 && tokens(roll, true),
     mayPlay() && h("div", { class: "row actions" },
       button("Something else", () => openRoll(roll, die.id)),
       roll.dice.length > 1 && button("Not a die", notADie),
@@ -68,12 +68,17 @@ function question(roll, die) {
   ];
 }
 
-function result(roll) {
-  const { text, detail } = roll.outcome;
+function result(roll, then) {
+  const { text, detail, tone } = roll.outcome;
+  const isPrompt = tone === "warn";
+  const saysMore = roll.used || isPrompt || roll.dice.length > 3;
+  // The roll's own detail may ask for something that has since been done.
+  const told = then
+    ? h("p", { class: `detail then tone-${then.tone}` }, h("strong", {}, `Then: ${sentence(then.text)}`), " ", then.detail)
+    : detail && saysMore && h("p", { class: "detail" }, detail);
   return [
     h("h2", { class: text.length > 11 ? "headline long" : "headline" }, signedHeadline(roll)),
-    tokens(roll),
-    detail && h("p", { class: "detail" }, detail),
+    isPrompt ? [told, tokens(roll)] : [tokens(roll), told],
     roll.note && h("p", { class: "muted" }, h("em", {}, roll.note)),
     roll.not_rewound && h("p", { class: "muted" }, "Changed afterwards. Play was not rewound."),
     h("div", { class: "row actions" },
@@ -83,18 +88,19 @@ function result(roll) {
 }
 
 function draw() {
-  const { latest: roll, session, queued } = state.table;
-  if (!isStale(card, [roll, session?.id, queued, !roll && state.tray?.status])) return;
+  const { latest: roll, then, session, queued } = state.table;
+  if (!isStale(card, [roll, then, session?.id, queued, !roll && state.tray?.status])) return;
   card.classList.toggle("fresh", shownRoll !== undefined && roll?.id !== shownRoll);
   shownRoll = roll?.id ?? null;
   if (!roll) return show(card, nothingYet());
   const unsure = roll.dice.find((die) => !die.sure);
-  const about = [`Roll ${roll.number}`, roll.asked?.startsWith(who(roll)) ? null : who(roll), roll.asked, clock(roll.at), roll.dice.length > 12 && usualOrigin(roll)];
+  const about = [`Roll ${roll.number}`, ...occasion(roll), clock(roll.at), (unsure || roll.dice.length > 12) && usualOrigin(roll)];
   show(card,
     h("div", { class: `verdict ${toneOf(roll)}` },
       h("p", { class: "eyebrow" }, about.filter(Boolean).join(" · "), " ", roll.hidden && h("span", { class: "tag" }, "Secret")),
-      unsure ? question(roll, unsure) : result(roll)),
-    hasPhoto(roll) && markedPhoto(roll));
+      unsure ? question(roll, unsure) : result(roll, then)),
+    hasPhoto(roll) && markedPhoto(roll, { chosen: unsure?.id }));
 }
 
+ignoreDoubleTaps(card);
 on("table tray", draw);

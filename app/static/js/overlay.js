@@ -1,7 +1,7 @@
 // The overlay for OBS. It never asks for hidden rolls, whichever key it holds.
 // ?seconds=N sets how long a roll stays up, and 0 keeps it.
 
-import { signedHeadline, tokens, who } from "./dice.js";
+import { occasion, signedHeadline, tokens } from "./dice.js";
 import { byId, h, isStale, show } from "./dom.js";
 import { follow } from "./stream.js";
 
@@ -12,11 +12,13 @@ let timer;
 function onEvent(type, table) {
   if (type !== "table") return;
   const roll = table.latest?.status === "played" ? table.latest : null;
-  if (!isStale(overlay, roll && [roll.id, roll.outcome, roll.dice.map((die) => die.value)])) return;
+  if (!isStale(overlay, roll && [roll.id, roll.outcome, table.then, roll.dice.map((die) => die.value)])) return;
   clearTimeout(timer);
   overlay.classList.toggle("shown", Boolean(roll));
   if (!roll) return;
-  show(overlay, h("p", {}, roll.asked ?? who(roll)), h("p", { class: "headline" }, signedHeadline(roll)), tokens(roll));
+  show(overlay,
+    h("p", {}, occasion(roll).join(" · ")), h("p", { class: "headline" }, signedHeadline(roll)), tokens(roll),
+    table.then && h("p", { class: "then" }, `Then: ${table.then.text}`));
   if (seconds > 0) timer = setTimeout(() => overlay.classList.remove("shown"), 1000 * seconds);
 }
 

@@ -1,6 +1,7 @@
 // Hosts the chosen game's panel, which is /static/games/NAME.js.
 
 import { api } from "./api.js";
+import { outcomeInWords } from "./dice.js";
 import { byId, h, isStale, say, show } from "./dom.js";
 import { on, state } from "./state.js";
 
@@ -25,7 +26,7 @@ export async function sendMove(move) {
   await caughtUp(reply.step);
   const request = state.table.request;
   if (request && request.text !== asked) byId("request").scrollIntoView({ block: "nearest" });
-  if (reply.outcome) say([reply.outcome.text.replace(/\.$/, ""), reply.outcome.detail].filter(Boolean).join(". "));
+  if (reply.outcome) say(outcomeInWords(reply.outcome));
 }
 
 async function send(move) {

@@ -98,5 +98,5 @@ export function markedPhoto(roll, { chosen, onPoint } = {}) {
 export function closeUp(roll, die) {
   if (!hasPhoto(roll) || !isPlaced(die)) return null;
   const side = 1.5 * sizeOf(die, roll);
-  return frame(roll, windowAround(roll.photo, die.x, die.y, side, side), "Close-up of the unsure die");
+  return frame(roll, windowAround(roll.photo, die.x, die.y, side, side), "Close-up of the die");
 }

@@ -47,11 +47,13 @@ function controls(request, claimable) {
 }
 
 function draw() {
-  const { request, claimable, screen } = state.table;
+  const { request, claimable, screen, queued } = state.table;
   const watching = state.tray?.status === "watching" && screen !== "hiding";
-  if (!isStale(card, [request, claimable, watching])) return;
+  if (!isStale(card, [request, claimable, watching, queued > 0])) return;
   card.hidden = !request;
   if (!request) return show(card);
+  // Dice have already been thrown, and the question about them must not be pushed off a phone.
+  if (queued) return show(card, h("p", { class: "eyebrow" }, "Waiting for an unsure die"), h("h2", {}, request.text));
   if (isStale(values, request.text)) values.value = "";
   const odds = request.odds.map((chance) =>
     h("li", { title: chance.fraction, "--share": `${chance.percent}%` }, h("strong", {}, chance.text), chance.label));

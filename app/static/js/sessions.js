@@ -49,7 +49,7 @@ export async function sessionsPage(page) {
     h("div", { class: "title-row" }, h("h2", {}, "Sessions"),
       isGameMaster() && importer(), mayPlay() && button("New session", newSession, { class: "primary" })),
     field("Find a session", search), list);
-  return on("session", once(load));
+  return on("session", () => once(load)());
 }
 
 function sessionActions(session) {
@@ -61,8 +61,8 @@ function sessionActions(session) {
   const remove = () => confirmFirst("Delete the session",
     `This deletes ${session.name} with its ${plural(session.rolls, "roll")} and their photos, for good. The campaign keeps its characters.`,
     async () => {
-      location.hash = "#sessions";
       await api("DELETE", `/sessions/${session.id}`);
+      location.hash = "#sessions";
       return `Deleted ${session.name}.`;
     });
   return h("div", { class: "row" },

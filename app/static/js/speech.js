@@ -1,11 +1,11 @@
 // Tells each result and request to a screen reader, and aloud if this device is set to.
 
-import { headline, rollInWords } from "./dice.js";
+import { outcomeInWords, rollInWords } from "./dice.js";
 import { byId, say } from "./dom.js";
 import { on, state } from "./state.js";
 
+const MOST_TOLD = 4;
 const toggle = byId("speak");
-let last = null;
 
 export const isSpeaking = () => localStorage.getItem("speak") === "yes";
 
@@ -31,18 +31,31 @@ function isOutOfSight() {
   return bottom < 100 || top > innerHeight - 100;
 }
 
+const heard = new Set(); // after a dismissal an earlier roll is the latest again, and it is no news
+let asked;
+
+const isWaitedFor = (roll) => state.table.queued > 0 && !roll.hidden && roll.id >= state.table.latest.id;
+
+function isNews(roll, words) {
+  const key = `${roll.id} ${words}`;
+  return !heard.has(key) && heard.add(key);
+}
+
+// Settling a die may play several queued rolls at once, and only the last of them is shown large.
+let played = [];
+on("record", (roll) => roll.status === "played" && roll.session === state.table.session?.id && isWaitedFor(roll) && played.push(roll));
+
 on("table", () => {
-  const { latest: roll, request } = state.table;
-  const words = roll && rollInWords(roll);
-  const now = { told: roll && `${roll.id} ${words}`, asked: request?.text, heard: last?.heard ?? new Set() };
-  // After a dismissal an earlier roll is the latest again, and it is no news.
-  const isNews = last && roll && !now.heard.has(now.told);
-  const isAsked = last && request && now.asked !== last.asked;
-  now.heard.add(now.told);
-  last = now;
-  if (!isNews && !isAsked) return;
-  byId("announcer").replaceChildren([isNews && words, isAsked && request.text].filter(Boolean).join(" "));
-  const aloud = [isNews && !roll.hidden && words, isAsked && request.text].filter(Boolean).join(" ");
+  const { latest: roll, then, request } = state.table;
+  const earlier = played.slice(-MOST_TOLD).map((each) => [each, rollInWords(each)]);
+  played = [];
+  const told = [...earlier, [roll, roll && rollInWords(roll)], [roll, then && outcomeInWords(then)]]
+    .filter(([about, words]) => words && isNews(about, words)).map(([, words]) => words);
+  const [isFirst, asking] = [asked === undefined, request && request.text !== asked ? [request.text] : []];
+  asked = request?.text ?? null;
+  if (isFirst || !(told.length || asking.length)) return;
+  byId("announcer").replaceChildren([...told, ...asking].join(" "));
+  const aloud = [...(roll?.hidden ? [] : told), ...asking].join(" ");
   if (aloud && isSpeaking()) speak(aloud);
-  if (isNews && isOutOfSight() && !document.querySelector("dialog[open]")) say(`Roll ${roll.number}: ${headline(roll)}`);
+  if (told.length && !then && isOutOfSight() && !document.querySelector("dialog[open]")) say(`Roll ${roll.number}: ${told.at(-1)}`);
 });
