@@ -9,6 +9,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from dicewatch.app.web import keys
 from tests.serving import PATIENCE_S, PHONE_HOST, Server
 
 _CHROMIUM_FLAGS = [
@@ -17,6 +18,12 @@ _CHROMIUM_FLAGS = [
     "--no-proxy-server",
     f"--host-resolver-rules=MAP {PHONE_HOST} 127.0.0.1",
 ]
+
+
+@pytest.fixture(autouse=True)
+def _no_network(monkeypatch):
+    """Links name this machine's address on its network, which no test may depend on."""
+    monkeypatch.setattr(keys, "lan_address", lambda: PHONE_HOST)
 
 
 @pytest.fixture

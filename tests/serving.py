@@ -1,16 +1,12 @@
 """The dashboard running in a thread, with short ways to do what a table does."""
 
-import json
 import threading
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
-
+from benchmarks.serving import PATIENCE_S, connect
 from dicewatch.app.serving import Dashboard
 
-PATIENCE_S = 30
 PHONE_HOST = "tray.test"  # Chromium maps it to loopback
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
@@ -26,31 +22,6 @@ def wait_for(condition):
 def ok(reply):
     assert reply.is_success, reply.text
     return reply.json() if reply.content else None
-
-
-def connect(url, **options):
-    # Plain HTTP needs no certificates, and loading them is most of a client's start-up.
-    return httpx.Client(base_url=url, timeout=PATIENCE_S, trust_env=False, verify=False, **options)
-
-
-@contextmanager
-def follow(client, **request):
-    """The event stream, as (type, id, data)."""
-
-    def events(lines):
-        fields = {}
-        for line in lines:
-            name, _, value = line.partition(": ")
-            fields[name] = value
-            if not line:
-                if "event" in fields:
-                    event = int(fields["id"]) if "id" in fields else None
-                    yield fields["event"], event, json.loads(fields["data"])
-                fields = {}
-
-    with client.stream("GET", "/api/events", **request) as reply:
-        assert reply.status_code == 200
-        yield events(reply.iter_lines())
 
 
 class Server:
@@ -110,3 +81,7 @@ class Server:
 
     def undo(self):
         return ok(self.client.post("/api/undo", json={}))
+
+    def refuse_writes(self, refuse):
+        """SQLite then answers as it does on a read-only disk."""
+        self.dashboard.table.store._db.execute(f"PRAGMA query_only = {refuse}")

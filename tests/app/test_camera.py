@@ -1,0 +1,119 @@
+"""From frames to the page, through the real reader: the sample clip and a stand-in webcam."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.serving import connect
+from dicewatch.app import tray
+from dicewatch.samples import CLIP
+from dicewatch.vision.sources import open_source, supervisor
+from tests.app.parts import hide, outcomes, refusal, settle_all, values
+from tests.serving import PATIENCE_S, ok, wait_for
+from tests.sources.webcam_stand_in import StandInWebcam
+from tests.vision.parts import run, sample
+
+THROWS = [values(roll) for roll in json.loads(CLIP.with_name("clips.jsonl").read_text())["rolls"]]
+
+
+@pytest.fixture
+def clip_server(start_server, monkeypatch):
+    """The clip starts with the first viewer, and runs as fast as it decodes."""
+    monkeypatch.setattr(
+        supervisor, "open_source", lambda spec, **_: open_source(spec, realtime=False)
+    )
+    return start_server(source=str(CLIP), lan=True, wait_for_viewer_s=PATIENCE_S)
+
+
+@pytest.fixture
+def webcam(monkeypatch, tmp_path):
+    monkeypatch.setattr(supervisor, "FIRST_RETRY_S", 0.05)
+    camera = StandInWebcam(monkeypatch, tmp_path, frame_s=0.04)
+    camera.picture = sample("three-d6")
+    return camera
+
+
+def tray_of(client):
+    return ok(client.get("/api/tray"))
+
+
+def test_the_sample_clips_throws_appear_on_the_page_each_once(clip_server, page):
+    page.goto(clip_server.url)
+    expect(page.locator("#history .entry").first).to_be_visible()
+    expect(page.locator("#tray")).to_contain_text("The clip has ended")
+    settle_all(clip_server, THROWS)
+    assert outcomes(clip_server) == [f"Total {sum(throw)}" for throw in THROWS]
+    expect(page.locator("#history .entry")).to_have_count(len(THROWS))
+    expect(page.locator("#latest .headline")).to_have_text(f"Total {sum(THROWS[-1])}")
+    drawn = page.locator("#latest .photo text").all_text_contents()
+    assert sorted(map(int, drawn)) == sorted(THROWS[-1])
+    expect(page.locator("#tray img")).to_be_visible()
+
+
+def test_throws_made_behind_the_screen_are_hidden(clip_server):
+    hide(clip_server, True)
+    clip_server.dashboard.tray.viewer_came.set()
+    assert wait_for(clip_server.rolls)[0]["hidden"]
+    assert ok(clip_server.client_for("player").get("/api/rolls")) == []
+
+
+def test_dice_lying_there_are_shown_not_logged_and_the_camera_comes_back(
+    webcam, start_server, page
+):
+    server = start_server(source="0")
+    page.goto(server.url)
+    expect(page.locator("#tray")).to_contain_text("In the tray: ")
+    webcam.unplug()
+    expect(page.locator("#banners")).to_contain_text("The tray is not being watched")
+    server.type_roll("d6", 1)
+    webcam.plug_in()
+    expect(page.locator("#banners")).to_be_empty()
+    expect(page.locator("#tray")).to_contain_text("In the tray: ")
+    assert [roll["source"] for roll in server.rolls()] == ["typed"]
+
+
+def test_the_live_picture_is_withheld_until_hidden_dice_have_left(
+    webcam, start_server, monkeypatch
+):
+    monkeypatch.setattr(tray, "_EMPTY_TO_UNCOVER_S", 0.1)
+    server = start_server(source="0", lan=True)
+    player = server.client_for("player")
+    wait_for(lambda: tray_of(player)["dice"])
+    assert player.get("/api/tray/picture").content.startswith(b"\xff\xd8")
+    for hiding in (True, False):
+        hide(server, hiding)
+        assert "screen" in refusal(player.get("/api/tray/picture"), 403)
+        assert tray_of(player)["dice"] == []
+        assert server.client.get("/api/tray/picture").is_success
+    webcam.picture = sample("empty")
+    wait_for(lambda: player.get("/api/tray/picture").is_success)
+
+
+def test_the_demo_prints_its_address_plays_the_clip_and_keeps_nothing(tmp_path):
+    main = "from dicewatch.app.cli import main; main()"
+    command = [sys.executable, "-c", main, "demo", "--port", "0", "--json"]
+    scratch = {**os.environ, "TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=scratch) as demo:
+        try:
+            started = json.loads(demo.stdout.readline())
+            with connect(started["url"]) as client, client.stream("GET", "/api/events"):
+                [first, *_] = wait_for(lambda: ok(client.get("/api/rolls")))
+                assert first["source"] == "camera" and list(tmp_path.glob("dicewatch-demo-*"))
+        finally:
+            demo.terminate()
+    assert (demo.returncode, list(tmp_path.glob("dicewatch-demo-*"))) == (0, [])
+
+
+def test_serve_names_what_is_in_its_way(server, tmp_path):
+    for options, cause in (
+        (("--data", server.folder, "--port", 0), "already using"),
+        (("--data", tmp_path / "other", "--port", server.dashboard.port), "in use"),
+        (("--data", tmp_path / "other", "--source", tmp_path / "no.mp4"), "no such clip"),
+        (("--data", server.folder / "log.sqlite", "--port", 0), "cannot be opened"),
+    ):
+        result = run("serve", *options)
+        assert (result.exit_code, result.stdout) == (1, "") and cause in result.stderr

@@ -1,0 +1,99 @@
+"""Nothing is lost: kills, a disk that refuses, and the photo budget."""
+
+import os
+import resource
+import sys
+
+import pytest
+
+from benchmarks import growth, kills
+from benchmarks.serving import connect, spawn, type_two_d20
+from dicewatch.app.play.recorder import Recorder
+from tests.app.parts import die, outcomes, refusal, seen, throw
+from tests.serving import ok
+
+TYPED = {"dice": [{"kind": "d6", "value": 6}]}
+NO_LIMIT = resource.RLIM_INFINITY
+needs_prlimit = pytest.mark.skipif(sys.platform != "linux", reason="limits another process")
+
+
+def no_room():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, NO_LIMIT))
+
+
+def test_kills_lose_no_roll_that_was_shown_or_acknowledged(tmp_path):
+    tally = kills.measure(tmp_path, kills=5)
+    assert len(tally.told) >= 5 and tally.photos
+    assert (tally.lost, tally.lost_photos, tally.damaged) == (0, 0, 0)
+
+
+def test_the_growth_benchmark_runs(tmp_path):
+    medians = growth.measure(tmp_path, (5, 50), rounds=1)
+    assert list(medians) == ["start-up", "first page", "logging a roll"]
+
+
+@needs_prlimit
+@pytest.mark.parametrize("from_the_start", [False, True])
+def test_a_full_disk_is_reported_and_logging_resumes_with_room(start_server, from_the_start):
+    """The kernel itself refuses the writes, through the process's limit on file size."""
+    server = start_server()
+    first = server.type_roll("d6", 1)
+    server.stop()
+    before = no_room if from_the_start else None
+    with spawn(server.folder, before=before) as (process, url), connect(url) as client:
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (0, NO_LIMIT))
+        assert "full" in refusal(client.post("/api/rolls", json=TYPED), 507)
+        assert "full" in ok(client.get("/api/table"))["problem"]
+        assert ok(client.get("/api/rolls")) == [first]
+        assert client.get("/api/sessions/1/archive").content.startswith(b"PK")
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (NO_LIMIT, NO_LIMIT))
+        second = type_two_d20(client)
+        assert ok(client.get("/api/table"))["problem"] is None
+    assert start_server().rolls() == [first, second]
+
+
+def test_a_read_only_folder_still_shows_its_sessions(start_server, monkeypatch):
+    server = start_server()
+    server.type_roll("d6", 1)
+    server.stop()
+    with monkeypatch.context() as patch:  # permissions do not bind root, who may be running this
+        real = os.access
+        patch.setattr(os, "access", lambda path, mode: path != server.folder and real(path, mode))
+        server = start_server()
+        assert "read-only" in server.table()["problem"]
+        assert "read-only" in refusal(server.client.post("/api/rolls", json=TYPED), 507)
+    server.type_roll("d6", 2)
+    assert outcomes(server) == ["Total 1", "Total 2"]
+
+
+def test_the_cameras_throws_are_held_until_the_disk_is_back(server):
+    recorder = Recorder(server.dashboard.table)
+    server.refuse_writes(True)
+    recorder.record(1, seen(die(1)), "open")
+    recorder.record(1, seen(die(1), die(2, 200)), "open")
+    recorder.record(2, seen(die(6)), "open")
+    assert (server.rolls(), recorder.unsaved) == ([], 3)
+    server.refuse_writes(False)
+    recorder.save_held()
+    assert (outcomes(server), recorder.unsaved) == (["Total 3", "Total 6"], 0)
+
+
+def test_a_roll_is_kept_when_its_photo_cannot_be(server):
+    (server.folder / "photos").write_text("in the way")
+    throw(server, die(4))
+    assert [roll["photo"] for roll in server.rolls()] == [None]
+    assert "could not be saved" in server.table()["notices"][0]["text"]
+
+
+def test_past_the_budget_the_oldest_photos_go_with_notice_and_rolls_stay(server):
+    ok(server.client.patch("/api/settings", json={"photo_budget_mb": 1}))
+    notices = []
+    while "photos-removed" not in notices:
+        throw(server, die(4))
+        notices += [notice["id"] for notice in server.table()["notices"]]
+    assert notices[0] == "photos-nearly-full"
+    statuses = [
+        server.client.get(f"/api/rolls/{r['id']}/photo").status_code for r in server.rolls()
+    ]
+    assert statuses == [410] + [200] * (len(statuses) - 1)
+    assert sum(file.stat().st_size for file in server.folder.rglob("*.jpg")) <= 10**6

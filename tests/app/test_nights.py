@@ -1,0 +1,94 @@
+"""Sessions: starting, pausing, ending, browsing and deleting."""
+
+from tests.app.parts import change, die, outcomes, pool, refusal, start_focus, throw
+from tests.serving import ok
+
+
+def start(server, **fields):
+    return ok(server.client.post("/api/sessions", json=fields))
+
+
+def test_a_restart_resumes_the_session_its_request_and_its_queue(start_server):
+    server = start_server()
+    start_focus(server)
+    throw(server, die(5), die(1, 200, sure=False))
+    before = server.table()
+    server.stop()
+    server = start_server()
+    assert server.table() == before
+    server.set_die(before["latest"], 1, 1)
+    assert pool(server) == 10
+
+
+def test_nothing_is_logged_while_paused_or_after_the_end(server):
+    typed = {"dice": [{"kind": "d6", "value": 1}]}
+    for status, reason in (("paused", "paused"), ("ended", "No session")):
+        server.change_session(status=status)
+        assert throw(server, die(3)) is None
+        assert reason in refusal(server.client.post("/api/rolls", json=typed), 409)
+    ok(server.client.patch("/api/sessions/1", json={"status": "playing", "name": "The heist"}))
+    assert server.type_roll("d6", 1)["number"] == 1
+    assert server.table()["session"]["name"] == "The heist"
+
+
+def test_characters_and_players_carry_over_within_a_campaign(server):
+    server.change_session(players=["Ann", "Bo"], take_turns=True)
+    start_focus(server)
+    server.type_roll("d6", 5, 1)
+    second = start(server, ends=1)
+    assert (second["game"], second["players"], second["turn"]) == ("focus", ["Ann", "Bo"], "Ann")
+    assert (pool(server), server.rolls()) == (10, [])
+    assert "Someone else" in refusal(server.client.post("/api/sessions", json={"ends": 1}), 409)
+    start(server, campaign="Another world", game="focus")
+    assert server.table()["game"]["view"]["characters"] == []
+    start(server, campaign=second["campaign"])
+    assert pool(server) == 10
+
+
+def test_throws_still_queued_at_the_end_stand_by_themselves(server):
+    throw(server, die(3, sure=False))
+    throw(server, die(4))
+    server.change_session(status="ended")
+    ok(server.client.patch("/api/sessions/1", json={"status": "playing"}))
+    assert outcomes(server) == [None, "Total 4"]
+    server.set_die(server.rolls()[0], 0, 2)
+    assert outcomes(server) == ["Total 2", "Total 4"]
+
+
+def test_old_rolls_are_filtered_and_paged(server):
+    server.type_roll("d20", 17, player="Åsa")
+    throw(server, die(3))
+    change(server, server.type_roll("d6", 2), note="Über 100% sure")
+    change(server, server.type_roll("d6", 1), dismissed=True)
+    start(server)
+
+    def found(**filters):
+        return [roll["number"] for roll in server.rolls(session=1, **filters)]
+
+    assert (found(), found(dismissed=True)) == ([1, 2, 3], [1, 2, 3, 4])
+    assert (found(player="Åsa"), found(kind="d6"), found(origin="read")) == ([1], [2, 3], [2])
+    assert (found(text="üBER"), found(text="%"), found(text="' OR 1=1")) == ([3], [3], [])
+    assert (found(limit=2), found(limit=2, before=2)) == ([2, 3], [1])
+    assert [each["rolls"] for each in ok(server.client.get("/api/sessions"))] == [0, 3]
+
+
+def test_deleting_takes_rolls_and_photos_but_no_id_comes_back(server):
+    start_focus(server)
+    throw(server, die(5), die(1, 200))
+    ok(server.client.delete("/api/sessions/1"))
+    assert server.table()["session"] is None
+    assert list(server.folder.rglob("*.jpg")) == []
+    assert "no roll 1" in refusal(server.client.get("/api/rolls/1"), 404)
+    assert start(server, game="focus")["id"] == 2
+    assert (server.type_roll("d6", 1)["id"], pool(server)) == (2, 10)
+
+
+def test_statistics_count_real_dice_that_stand(server):
+    server.type_roll("d6", 6, 6, player="Ann")
+    throw(server, die(2), resting=[die(5, 200)])
+    change(server, server.type_roll("d6", 1), dismissed=True)
+    ok(server.client.post("/api/rolls/virtual", json={"dice": ["d6", "d20"]}))
+    throw(server, die(3, sure=False))
+    table, ann = ok(server.client.get("/api/statistics"))
+    assert (table["player"], table["counts"]) == (None, [0, 1, 0, 0, 0, 2])
+    assert (ann["player"], ann["rolled"], ann["verdict"]) == ("Ann", 2, "too few")

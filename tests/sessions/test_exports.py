@@ -1,0 +1,130 @@
+"""Exports and archives, from the command line and the routes."""
+
+import csv
+import io
+import json
+import zipfile
+
+import pytest
+from markdown_it import MarkdownIt
+
+from dicewatch.sessions import archive
+from tests.app.parts import change, die, pool, refusal, settle_all, start_focus, throw
+from tests.serving import ok
+from tests.vision.parts import json_lines, run, sample_dice, sample_path
+
+NOTE = '<script>x</script>, "Åsa"\n# [a](b) *c* `d`'
+
+
+@pytest.fixture
+def night(server):
+    server.change_session(name="=1+1", players=["<b>", "@Bo"], turn="<b>")
+    start_focus(server)
+    throw(server, die(2), die(3, 200))
+    server.set_die(server.rolls()[0], 1, 6)
+    server.move("answer_question", character="Mira")
+    server.type_roll("d20", 17, player="@Bo", note=NOTE)
+    server.type_roll("d20", 13, hidden=True)
+    change(server, server.type_roll("d4", 1), dismissed=True)
+    return server
+
+
+def export(server, *arguments):
+    return run("export", *arguments, "--data", server.folder)
+
+
+def archive_of(server):
+    return server.client.get("/api/sessions/1/archive").content
+
+
+def repacked(packed, changes):
+    """`changes` gives a part's new content from its old, or None to leave it out."""
+    old, file = zipfile.ZipFile(io.BytesIO(packed)), io.BytesIO()
+    with zipfile.ZipFile(file, "w") as new:
+        for name in old.namelist():
+            if (content := changes.get(name, bytes)(old.read(name))) is not None:
+                new.writestr(name, content)
+    return file.getvalue()
+
+
+def test_text_exports_keep_names_as_text_and_agree_with_the_page(night):
+    texts = {form: export(night, form).stdout_bytes for form in ("csv", "json", "md")}
+    for form, text in texts.items():
+        assert night.client.get(f"/api/sessions/1/export.{form}").content == text
+    rows = list(csv.DictReader(io.StringIO(texts["csv"].decode("utf-8-sig"), newline="")))
+    assert [(row["value"], row["origin"], row["first_value"]) for row in rows] == [
+        ("2", "read", "2"),
+        ("6", "corrected", "3"),
+        ("17", "typed", "17"),
+    ]
+    assert [rows[2][key] for key in ("session", "player", "note")] == ["'=1+1", "'@Bo", NOTE]
+    whole = json.loads(texts["json"])
+    assert (whole["version"], whole["session"]["name"], len(whole["rolls"])) == (1, "=1+1", 3)
+    journal = MarkdownIt().render(texts["md"].decode())
+    assert "<h1>=1+1</h1>" in journal and "Mira (&lt;b&gt;)" in journal
+    assert "# [a](b) *c* `d`" in journal and "<script>" not in journal
+    told = ("Goal achieved", "6 (corrected from 3)", "gets a die back", "Total 17")
+    assert sorted(told, key=journal.index) == list(told)
+
+
+def test_an_archive_imports_whole_into_another_folder(night, start_server, tmp_path):
+    assert export(night, "zip", tmp_path / "night.zip").exit_code == 0
+    assert "exists" in export(night, "zip", tmp_path / "night.zip").stderr
+    files = (tmp_path / "missing.zip", tmp_path / "night.zip")
+    result = run("import", *files, "--data", tmp_path / "other", "--json")
+    assert result.exit_code == 1 and "missing.zip" in result.stderr
+    assert [line["name"] for line in json_lines(result)] == ["=1+1"]
+    assert "=1+1" in run("sessions", "--data", tmp_path / "other").stdout
+    other = start_server(tmp_path / "other")
+    for path in ("rolls?session=1&dismissed=true", "moves?session=1", "rolls/1/photo"):
+        assert other.client.get(f"/api/{path}").content == night.client.get(f"/api/{path}").content
+    ok(other.client.patch("/api/sessions/1", json={"status": "playing"}))
+    assert (pool(other), other.type_roll("d6", 1)["number"]) == (11, 5)
+
+
+def test_importing_beside_the_original_replaces_nothing(night):
+    packed, before = archive_of(night), night.table()
+    added = ok(night.client.post("/api/archives", content=packed))
+    assert (added["status"], added["campaign"]) == ("ended", "Our campaign (2)")
+    assert [roll["id"] for roll in night.rolls(session=2)] == [5, 6, 7]
+    assert night.table() | {"event": 0} == before | {"event": 0}
+    assert json.loads(export(night, "json").stdout)["session"]["id"] == 1
+
+
+def test_a_bad_archive_is_named_and_adds_nothing(night, monkeypatch):
+    packed = archive_of(night)
+
+    def swapped(name, old, new):
+        return repacked(packed, {name: lambda content: content.replace(old, new)})
+
+    for damaged, cause in (
+        (packed[:-40], "cut off"),
+        (repacked(packed, {"rolls.jsonl": lambda _: None}), "no rolls.jsonl"),
+        (repacked(packed, {"photos/1.jpg": lambda _: b"<html>"}), "not a JPEG"),
+        (repacked(packed, {"session.json": lambda _: b"[" * 10**5}), "cannot be read"),
+        (repacked(packed, {"rolls.jsonl": lambda _: b""}), "not in rolls.jsonl"),
+        (swapped("session.json", b'"version": 1', b'"version": 99'), "newer Dicewatch"),
+        (swapped("rolls.jsonl", b'"value":17', b'"value":21'), "not 21"),
+        (swapped("rolls.jsonl", b'"value":17', b'"value":null'), "lacks a value"),
+        (swapped("events.jsonl", b'"type"', b'"kind"'), "damaged"),
+    ):
+        assert cause in refusal(night.client.post("/api/archives", content=damaged), 422)
+    monkeypatch.setattr(archive, "MOST_ARCHIVE_MB", 0)
+    assert "unpacks to more" in refusal(night.client.post("/api/archives", content=packed), 422)
+    assert len(ok(night.client.get("/api/sessions"))) == len(list(night.folder.rglob("*.jpg"))) == 1
+
+
+def test_checked_rolls_become_a_folder_that_eval_scores(server, tmp_path):
+    folder, truth = tmp_path / "mine", [value for _, value in sample_dice("three-d6")]
+    assert "All correct" in export(server, "labelled", folder).stderr
+    server.upload(sample_path("three-d6"))
+    settle_all(server, [truth])
+    ok(server.client.post("/api/rolls/1/confirm"))
+    throw(server, die(4))  # nobody checked this one
+    assert export(server, "labelled", folder).exit_code == 0
+    [line] = map(json.loads, (folder / "labels.jsonl").read_text().splitlines())
+    assert sorted(label["value"] for label in line["dice"]) == truth
+    scored = run("eval", folder)
+    assert scored.exit_code == 0 and "100" in scored.stdout
+    download = zipfile.ZipFile(io.BytesIO(server.client.get("/api/labelled").content))
+    assert download.read(f"my-dice/{line['image']}") == (folder / line["image"]).read_bytes()
