@@ -1,15 +1,15 @@
 import { actionCard } from "./bags/action.js";
 import { characterCard, createFold } from "./bags/character.js";
 import { safetyTools } from "./bags/safety.js";
-import { groupFold, optionsFold, poolsFold, sceneFold } from "./bags/table.js";
+import { complicationsCard, groupFold, optionsFold, poolsFold, sceneFold } from "./bags/table.js";
 import { characters } from "./bags/tags.js";
 import { panel } from "./kit/index.js";
 
 export const render = panel("bags", (view, ui) => {
   const [picker, character] = ui.picker(characters(view), "Character");
   return [
-    safetyTools(view.safety, ui),
     view.action && !view.waiting && actionCard(view, ui),
+    complicationsCard(view, ui),
     picker,
     character && characterCard(character, view, ui),
     createFold(view, ui),
@@ -17,5 +17,6 @@ export const render = panel("bags", (view, ui) => {
     groupFold(view, ui),
     poolsFold(view, ui),
     optionsFold(view, ui),
+    safetyTools(view.safety, ui),
   ];
 });

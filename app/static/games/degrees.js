@@ -10,8 +10,8 @@ export const render = panel("degrees", (view, ui) => {
     picker,
     hero && heroCard(hero, view, ui),
     !hero && !view.draft && note("Begin by rolling up a protagonist: six throws of 3d6."),
+    !view.draft && row(ui.button("New protagonist", { move: "create" }, { look: !hero && "primary" })),
     hero && [foesFold(view, ui), restFold(view, ui)],
     namesFold(view, ui),
-    !view.draft && row(ui.button("New protagonist", { move: "create" }, { look: !hero && "primary" })),
   ];
 });

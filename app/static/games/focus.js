@@ -41,13 +41,12 @@ export const render = panel("focus", (view, ui) => {
 function characterCard({ name, description, pool, size }, view, ui) {
   const disabled = view.waiting;
   const roll = pool
-    ? ui.form(
-        { key: "roll", toMove: ({ dice }) => ({ move: "roll", character: name, dice: Number(dice) }) },
-        row(
-          choice("Dice to spend", "dice", range(1, pool).map((n) => [n, counted(n, "die", "dice")])),
-          submit("Roll", { disabled }),
-        ),
-      )
+    ? [
+        note("Tap how many dice to spend. The best one decides."),
+        h("div.game-amounts", range(1, pool).map((dice) =>
+          ui.button(String(dice), { move: "roll", character: name, dice },
+            { disabled, "aria-label": `Spend ${counted(dice, "die", "dice")}` }))),
+      ]
     : [
         note("The pool is empty. The black die counts as 4 at best, and gives a die back."),
         row(ui.button("Roll the black die", { move: "roll", character: name, dice: 0 }, { look: "primary", disabled })),
@@ -57,7 +56,7 @@ function characterCard({ name, description, pool, size }, view, ui) {
     description && note(description),
     pips(pool, size, "Pool"),
     roll,
-    row(ui.button("Answered a question: a die back", { move: "answer_question", character: name },
+    row(ui.button("Answered a question: +1 die", { move: "answer_question", character: name },
       { disabled: disabled || pool === size })),
     fold(
       { title: "Edit" },

@@ -20,7 +20,7 @@ export const render = panel("lachesis", (view, ui) => {
 function beginning({ pack, form }) {
   return nextCard("begin", pack.title,
     pack.intro && h("p", pack.intro),
-    note(`Throw ${3 * form.dice + 1} ${form.sides === 4 ? "d4" : "d6"} together to begin. `,
+    note(`Throw ${3 * form.dice + 1}${form.sides === 4 ? "d4" : "d6"} together to begin. `,
       "The one that lands furthest from the others is the Fate Die."));
 }
 

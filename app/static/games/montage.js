@@ -89,7 +89,9 @@ function storyboardCard(view, ui) {
 }
 
 function endCard(view, ui) {
-  return nextCard("ended", view.final.text, h("p.game-prompt", view.final.detail),
+  return nextCard("ended", "The outcome",
+    h(`p.game-verdict.game-${view.final.tone}`, view.final.text),
+    h("p.game-prompt", view.final.detail),
     fold({ title: "The storyboard" }, beats(view)),
     row(ui.button("Plan another montage", { move: "plan_another" }, { look: "primary" })));
 }

@@ -1,6 +1,6 @@
 // What the table shares: the scene, the group's tags, tracking pools and options.
 
-import { check, choice, fold, h, note, pips, range, row, signed, submit, text } from "../kit/index.js";
+import { check, choice, fold, h, nextCard, note, pips, range, row, signed, submit, text } from "../kit/index.js";
 import { sheetOf, tagEditor, tagLabel } from "./tags.js";
 
 const MODS = {
@@ -15,24 +15,24 @@ const MODS = {
 
 const titled = (title, { tags }) => (tags.length ? `${title}: ${tags.map(tagLabel).join(", ")}` : title);
 
+export function complicationsCard(view, ui) {
+  const { seats, complications, scene } = view;
+  // Seats move on at the throw, so the first seat is whoever threw.
+  return complications > 0 && nextCard("complications", `${seats[0]} adds complications: ${complications} to go`,
+    scene && note(scene),
+    tagEditor(sheetOf(view, "Scene"), view, ui, complications));
+}
+
 export function sceneFold(view, ui) {
   const sheet = sheetOf(view, "Scene");
   const { seats, complications } = view;
-  const toMove = ({ scene }) => ({ move: "new_scene", scene });
-  return [
-    // Seats move on at the throw, so the first seat is whoever threw.
-    complications > 0 && h("section.card.game-next", { key: "complications" },
-      h("h3", `${seats[0]} adds complications: ${complications} to go`),
-      view.scene && note(view.scene),
-      tagEditor(sheet, view, ui, complications)),
-    !complications && fold({ key: "scene", title: titled("Scene", sheet) },
-      view.scene && h("p.game-prompt", view.scene),
-      tagEditor(sheet, view, ui),
-      ui.form({ key: "next scene", toMove },
-        text(seats.length ? `${seats[0]} sets the next scene` : "The next scene", "scene", { maxlength: 500 }),
-        note("A new scene clears these tags, and brings back anyone who was taken out."),
-        row(h("button", "New scene")))),
-  ];
+  return !complications && fold({ key: "scene", title: titled("Scene", sheet) },
+    view.scene && h("p.game-prompt", view.scene),
+    tagEditor(sheet, view, ui),
+    ui.form({ key: "next scene", toMove: ({ scene }) => ({ move: "new_scene", scene }) },
+      text(seats.length ? `${seats[0]} sets the next scene` : "The next scene", "scene", { maxlength: 500 }),
+      note("A new scene clears these tags, and brings back anyone who was taken out."),
+      row(h("button", "New scene"))));
 }
 
 export function groupFold(view, ui) {

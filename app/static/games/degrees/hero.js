@@ -36,7 +36,7 @@ function testForm(hero, view, ui, unconscious) {
       items.length > 0 && choice("Using", "item", [["", "Nothing"], ...items]),
       foes.length > 0 && choice("Trading blows with", "foe", [["", "Nobody"], ...foes])),
     h("div.row", { key: `risk ${ui.local.tests}` },
-      text("Attempting (optional; a failure becomes a story)", "risk", { maxlength: 500 })),
+      text("Attempting what? (optional)", "risk", { maxlength: 500 })),
     !unconscious && note("Tap an attribute to roll 2d20 under it."),
     h("div.game-grid", buttons),
   );
@@ -48,7 +48,7 @@ function spendFold({ name: hero }, view, ui) {
     what === "harm"
       ? { move: "harm", hero, degree: Number(degree) }
       : { move: "spend", hero, resource: what, degree: Number(degree) };
-  return fold({ title: "Spend a resource, or suffer harm" },
+  return fold({ title: "Spend, or suffer harm" },
     ui.form({ toMove },
       row(choice("What", "what", [...uses, ["harm", "Suffer harm"]]), choice("Degree", "degree", DEGREE_OPTIONS), submit("Apply"))));
 }

@@ -12,7 +12,7 @@ export const badge = (text, tone = "plain") => h(`span.game-badge.game-${tone}`,
 
 /** What has to be decided before play goes on. */
 export const nextCard = (key, title, ...children) =>
-  h("section.card.game-next", { key }, h("h3", title), children);
+  h("section.card.game-next", { key, tabindex: -1 }, h("h3", title), children);
 
 export const fold = ({ key, title, open = false }, ...children) =>
   h("details.game-fold", { key: key ?? title, open }, h("summary", title), h("div.game-stack", children));

@@ -15,12 +15,18 @@ export function panel(name, draw) {
 class Panel {
   /** What only this phone knows, such as the character that it is looking at. */
   local = {};
-  #busy = false;
   #container;
   #name;
   #draw;
   #view;
   #send;
+  #nextIsInSight = true;
+  // The margin keeps a card that only peeps over the bottom bar from counting as in sight.
+  #lookout = new IntersectionObserver((entries) => {
+    if (this.#nextIsInSight === entries.at(-1).isIntersecting) return;
+    this.#nextIsInSight = !this.#nextIsInSight;
+    this.show();
+  }, { rootMargin: "0px 0px -160px 0px" });
 
   constructor(container, name, draw) {
     this.#container = container;
@@ -31,7 +37,23 @@ class Panel {
   show(view = this.#view, send = this.#send) {
     [this.#view, this.#send] = [view, send];
     const credit = view.credit && h("p.game-credit.muted", linked(view.credit));
-    morph(this.#container, h("div", h("div.game", { key: this.#name }, this.#draw(view, this), credit)));
+    const game = h("div.game", { key: this.#name }, this.#draw(view, this), credit);
+    const title = !view.waiting && game.querySelector(".game-next > h3")?.textContent;
+    if (title && !this.#nextIsInSight) game.append(this.#signpost(title));
+    morph(this.#container, h("div", game));
+    this.#lookout.disconnect();
+    if (title) this.#lookout.observe(this.#container.querySelector(".game-next"));
+    else this.#nextIsInSight = true;
+  }
+
+  /** On a phone the roll and its photo fill the screen, and push the decision out of sight. */
+  #signpost(title) {
+    const onclick = () => {
+      const card = this.#container.querySelector(".game-next");
+      card.scrollIntoView({ block: "nearest" });
+      card.focus({ preventScroll: true });
+    };
+    return h("button.primary.game-signpost", { type: "button", onclick }, h("span", `Go to: ${title}`));
   }
 
   remember(changes) {
@@ -41,14 +63,14 @@ class Panel {
 
   /** Sends a move, and shows a refusal beside `origin`. A second tap meanwhile is ignored. */
   async play(origin, move, { urgent = false } = {}) {
-    if (this.#busy && !urgent) return false;
-    this.#busy = true;
+    if (this.#container.ariaBusy === "true" && !urgent) return false;
+    this.#container.ariaBusy = "true";
     try {
       const { ok, error } = await this.#send(move);
       this.complain(origin, ok ? "" : error);
       return ok;
     } finally {
-      this.#busy = false;
+      this.#container.ariaBusy = "false";
     }
   }
 

@@ -1,0 +1,94 @@
+"""One person at the dashboard, who knows controls only by what they say."""
+
+import json
+import math
+
+from playwright.sync_api import expect
+
+from dicewatch.samples import PICTURES
+from tests.serving import PHONE, wait_for
+
+
+def labels(sample):
+    lines = map(json.loads, (PICTURES / "labels.jsonl").read_text().splitlines())
+    return next(line["dice"] for line in lines if line["image"] == f"images/{sample}.jpg")
+
+
+class Player:
+    def __init__(self, new_page, server, game=None, address=None):
+        self.server = server
+        self.page = new_page(**PHONE)
+        self.page.on("dialog", lambda dialog: dialog.accept())
+        self.panel = self.page.locator("#panel")
+        self.page.goto(address or server.url)
+        if game:
+            self.page.locator("#game").select_option(game)
+            expect(self.panel.locator(f".game[data-key={game}]")).to_be_visible()
+
+    def _shown(self, locator):
+        return locator.locator("visible=true").first
+
+    def button(self, name):
+        return self._shown(self.page.locator("#request, #panel").get_by_role("button", name=name))
+
+    def tap(self, name):
+        self.button(name).click()
+        expect(self.panel).not_to_have_attribute("aria-busy", "true")
+
+    def unfold(self, title):
+        summary = self._shown(self.panel.locator("summary", has_text=title))
+        if summary.locator("..").get_attribute("open") is None:
+            summary.click()
+
+    def field(self, label):
+        caption = self.page.get_by_text(label, exact=True)
+        return self._shown(self.panel.locator("label", has=caption)).locator("[name]")
+
+    def fill(self, fields):
+        for label, value in fields.items():
+            field = self.field(label)
+            if isinstance(value, bool):
+                field.set_checked(value)
+            elif field.evaluate("field => field.tagName") == "SELECT":
+                field.select_option(str(value))
+            else:
+                field.fill(str(value))
+
+    def is_asked(self, words):
+        expect(self.page.locator("#request")).to_contain_text(words)
+
+    def is_told(self, words):
+        expect(self.page.locator("#latest")).to_contain_text(words)
+
+    def sees(self, words):
+        expect(self.panel).to_contain_text(words, use_inner_text=True)
+        assert self.panel.evaluate("panel => panel.scrollWidth <= panel.clientWidth")
+
+    def is_refused(self, words):
+        expect(self.panel.locator(".game-error")).to_contain_text(words)
+
+    def _rolls(self, action):
+        number = len(self.server.rolls()) + 1
+        action()
+        self.is_told(f"Roll {number} ")
+
+    def types(self, values):
+        self.page.locator("#request input").fill(values)
+        self._rolls(lambda: self.page.locator("#request input").press("Enter"))
+
+    def rolls_virtually(self):
+        self._rolls(lambda: self.tap("Virtual roll"))
+
+    def throws(self, sample):
+        """A sample picture goes through the real reader. Dice that it asks about are settled."""
+        picture = PICTURES / "images" / f"{sample}.jpg"
+        self._rolls(lambda: self.page.locator("#upload").set_input_files(picture))
+        roll = self.server.rolls()[-1]
+        for index, die in enumerate(roll["dice"]):
+            at = (die["x"] / roll["photo"]["width"], die["y"] / roll["photo"]["height"])
+            truth = min(labels(sample), key=lambda label: math.dist(label["at"], at))
+            if not die["sure"]:
+                self.server.set_die(roll, index, truth["value"])
+        roll = wait_for(lambda: (last := self.server.rolls()[-1])["outcome"] and last)
+        self.is_told(roll["outcome"]["text"])
+        return roll

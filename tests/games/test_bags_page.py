@@ -1,0 +1,145 @@
+import io
+import zipfile
+
+from playwright.sync_api import expect
+
+from tests.games.player import Player
+from tests.serving import PHONE_HOST
+
+TAGS = {"Laser Gun": 3, "Smarts": 3, "Muscle": 2, "Luck": 2}
+
+
+def create(server, name):
+    tags = [{"name": tag, "value": value} for tag, value in TAGS.items()]
+    server.move("create", name=name, tags=tags)
+
+
+def test_from_creation_through_a_six_a_push_and_a_drawback(join):
+    zed = join("bags")
+    zed.fill({"Name": "Zed"} | {f"Tag {n}": tag for n, tag in enumerate(TAGS, 1)})
+    zed.fill({"Dice": 4})
+    zed.tap("Create")
+    zed.is_refused("Split exactly 10 dice")
+    zed.fill({"Dice": 3})
+    zed.tap("Create")
+    zed.unfold("Scene")
+    zed.fill({"New tag": "Mob", "Dice": 5})
+    zed.tap("Add tag")
+    zed.sees("Scene: Mob [5]")
+
+    zed.tap("Roll Laser Gun 3")
+    zed.is_asked("Zed: 3d6 for Laser Gun")
+    zed.throws("three-d6")
+    zed.is_told("1 hit so far")
+    zed.is_asked("1d6 more for Laser Gun")
+    zed.types("2")
+    zed.sees("Zed: 1 hit, and a drawback")
+    zed.unfold("Push for more")
+    zed.fill({"Pay with": "Stress", "Push by": 3})
+    zed.tap("Push")
+    zed.types("5 1 1")
+    zed.sees("Zed: 2 hits")
+    zed.fill({"Hits": 2})
+    zed.tap("Lower it")
+    zed.sees("Mob [3 of 5]")
+
+    zed.tap("Roll Muscle 2")
+    zed.types("1 2")
+    zed.sees("Barely hanging on")
+    zed.fill({"The GM's drawback": "Stress"})
+    zed.tap("Take the drawback")
+    zed.sees("Taken out")
+    zed.unfold("Stress and recovery")
+    zed.tap("Recover all stress")
+    zed.sees("stress 0")
+
+
+def test_the_extras_are_within_reach(join, server):
+    server.choose_game("bags")
+    create(server, "Zed")
+    create(server, "Ivy")
+    zed = join()
+    zed.unfold("Push mods")
+    zed.fill(
+        {"Belief: push for each other": True, "Flashbacks: push to roll before the scene": True}
+    )
+    zed.tap("Save mods")
+    zed.fill({"Players without a GM, going left round the table": "Sam, Kit"})
+    zed.tap("Save seats")
+    zed.unfold("Scene")
+    zed.fill({"Sam sets the next scene": "The docks"})
+    zed.tap("New scene")
+    zed.is_asked("Kit: 1d6 for the scene's complications")
+    zed.types("2")
+    zed.sees("Kit adds complications: 2 to go")
+    zed.fill({"New tag": "Fog", "Dice": 2})
+    zed.tap("Add tag")
+
+    zed.unfold("Group and game tags")
+    zed.fill({"New tag": "Engine", "Dice": 4})
+    zed.panel.locator("[data-key=group] summary", has_text="Extras").click()
+    zed.fill({"Part of a larger tag": "Ship", "Specialty": "FTL", "Flaw": "Landing"})
+    zed.tap("Add tag")
+    zed.sees("Ship [4] is made of Engine")
+    zed.unfold("Roll a shared or borrowed tag")
+    zed.fill({"FTL +1": True, "This roll is": "Harder, \N{MINUS SIGN}1"})
+    zed.fill({"A flashback?": "Yes, lowering Zed: Luck [2]"})
+    zed.tap("Roll Engine 4")
+    zed.is_asked("Zed: 4d6 for Engine, in a flashback")
+    zed.types("1 1 1 1")
+    zed.unfold("Push for more")
+    zed.fill({"Who pushes": "Ivy"})
+    zed.fill({"Pay with": "Ivy: Smarts [3]"})
+    zed.sees("Who pushes")
+    zed.tap("Push")
+    zed.types("3")
+    zed.fill({"The GM's drawback": "A drag"})
+    zed.fill({"Drag, new or old": "Sprain"})
+    zed.tap("Take the drawback")
+    zed.unfold("Stress and recovery")
+    zed.tap("Roll: it could get worse")
+    zed.types("5")
+    zed.sees("Drags: Sprain [2]")
+
+    zed.unfold("Tracking pools")
+    zed.fill({"New pool": "Heat"})
+    zed.tap("Add pool")
+    zed.tap("Raise Heat")
+    zed.tap("Roll it")
+    zed.types("5")
+    zed.is_told("Heat: 1 hit")
+    zed.unfold("Tags and ticks")
+    for _ in range(4):
+        zed.tap("Tick Luck")
+    zed.sees("ready to grow")
+    zed.tap("Step it up")
+    zed.sees("Luck [2 of 3]")
+
+
+def test_a_watcher_taps_the_x_card_and_it_leaves_no_trace(start_server, new_page):
+    server = start_server(lan=True, host_names=[PHONE_HOST])
+    gm = Player(new_page, server, "bags")
+    create(server, "Zed")
+    watcher = Player(new_page, server, address=server.link("watcher"))
+    watcher.unfold("Lines and veils")
+    watcher.fill({"Topic": "Spiders", "As a": "Veil"})
+    watcher.tap("Add")
+    watcher.page.evaluate("scrollTo(0, 0)")
+    expect(watcher.button("X-card")).to_be_in_viewport()
+    watcher.tap("X-card")
+    gm.sees("The X-card is up")
+    server.undo()
+    gm.sees("New character")
+    gm.sees("The X-card is up")
+    gm.tap("We are ready")
+    gm.unfold("Lines and veils")
+    gm.sees("Veil: Spiders")
+
+    watcher.tap("X-card")
+    session = f"/api/sessions/{server.table()['session']['id']}"
+    paths = ["/api/moves", *(f"{session}/export.{form}" for form in ("json", "md", "csv"))]
+    sent = [server.client.get(path).raise_for_status().content for path in paths]
+    archive = zipfile.ZipFile(io.BytesIO(server.client.get(f"{session}/archive").content))
+    for content in [*sent, *map(archive.read, archive.namelist())]:
+        assert b"Spiders" not in content
+        assert b"x_card" not in b"".join(content.split()).replace(b'"x_card":false', b"")
