@@ -1,6 +1,7 @@
 import csv
 import io
 from pathlib import Path
+from textwrap import indent
 
 import pytest
 
@@ -32,7 +33,7 @@ def test_a_version_1_pack_opens():
     [
         "\ufeff" + TEXT.replace("\n", "\r\n"),
         TEXT.replace("\n", "\r"),
-        TEXT.replace("\nprompt ", "\nPrompt  ").replace("\n", "\n  ").replace("licence", "License"),
+        indent(TEXT.replace("\nprompt ", "\nPrompt  ").replace("licence", "License"), "  "),
         SHEET,
         resaved(delimiter=";"),
         resaved(delimiter="\t"),

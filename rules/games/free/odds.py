@@ -15,8 +15,8 @@ from .notation import Expression, Term
 from .scoring import MAX_EXPLOSIONS
 
 # Past these, counting would hold up the table.
-_MAX_PACKED_BYTES = 100_000
-_MAX_KEEP_WORK = 100_000_000
+_MAX_PACKED_BYTES = 200_000
+_MAX_KEEP_WORK = 500_000_000
 _QUANTILES = (90, 75, 50, 25, 10)
 _MAX_ROWS = 6
 
