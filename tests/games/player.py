@@ -88,7 +88,7 @@ class Player:
             at = (die["x"] / roll["photo"]["width"], die["y"] / roll["photo"]["height"])
             truth = min(labels(sample), key=lambda label: math.dist(label["at"], at))
             if not die["sure"]:
-                self.server.set_die(roll, index, truth["value"])
+                self.server.set_die(roll, index, truth["value"], kind=truth["kind"])
         roll = wait_for(lambda: (last := self.server.rolls()[-1])["outcome"] and last)
         self.is_told(roll["outcome"]["text"])
         return roll

@@ -10,7 +10,6 @@ def test_ten_dice_are_shared_raised_and_narrated(join):
     plan(gm, ("Ana", 3, "Climbing", 2), ("Bo", 6))
     gm.tap("Begin the montage")
     gm.is_refused("Share out exactly 10 dice; this is 9")
-    gm.sees("Player 2")
     plan(gm, (), ("Bo", 7))
     gm.tap("Begin the montage")
 

@@ -45,7 +45,9 @@ def test_sixes_are_thrown_again_before_the_drawback_is_judged():
     play.refuses("has to be made", "cancel")
     assert play.fork().throw(4).facts == {"hits": 1, "drawback": True, "owed": 0}
     play.throw(6)
-    assert play.throw(5).facts == {"hits": 3, "drawback": False, "owed": 0}
+    outcome = play.throw(5)
+    assert outcome.facts == {"hits": 3, "drawback": False, "owed": 0}
+    assert outcome.detail.startswith("All the dice: 6, 1, 2, 6, 5.")
 
 
 def test_a_roll_is_made_easier_or_harder_down_to_no_dice():

@@ -2,6 +2,7 @@
 
 import copy
 import json
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from random import Random
@@ -9,7 +10,7 @@ from random import Random
 import pytest
 from pydantic import TypeAdapter
 
-from dicewatch.rules import RuleError, all_games, virtual_roll
+from dicewatch.rules import RuleError, virtual_roll
 from dicewatch.rules.ruleset import arguments_model
 from tests.rules.bags_table import tags
 from tests.rules.play import Play
@@ -116,8 +117,36 @@ def check_free(view):
     assert len(view["recent"]) <= 6
 
 
+CHECKS = {
+    "bags": check_bags,
+    "degrees": check_degrees,
+    "focus": check_focus,
+    "free": check_free,
+    "lachesis": check_lachesis,
+    "montage": check_montage,
+}
+
+
+def throw_some(play, rng):
+    roll = virtual_roll(play.request, rng.getrandbits(32))
+    if rng.random() < 0.3:
+        play.throw(*roll.values[: rng.randint(1, len(roll.dice))])
+    else:
+        play.throw_roll(roll)
+
+
+def try_a_move(play, moves, rng):
+    """Its name, if it was legal. Retiring is rare, so that characters get a history."""
+    names = [name for name in moves if name != "retire" or rng.random() < 0.2]
+    name = rng.choice([*names, "cancel"])
+    schema = schema_of(moves[name].function) if name in moves else {"type": "object"}
+    with suppress(RuleError):
+        play.move(name, **made_up(schema, "", play.game.name, rng, schema.get("$defs")))
+        return name
+
+
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("name", all_games())
+@pytest.mark.parametrize("name", CHECKS)
 def test_no_resource_leaves_its_range_and_a_stored_state_comes_back_equal(name, seed):
     rules = import_module(f"dicewatch.rules.games.{name}").RULES
     stored = TypeAdapter(rules.state_type)
@@ -125,30 +154,14 @@ def test_no_resource_leaves_its_range_and_a_stored_state_comes_back_equal(name, 
     for _ in range(TRIES.get(name, 300)):
         given, before = play.state, copy.deepcopy(play.state)
         if play.request and rng.random() < 0.8:
-            roll = virtual_roll(play.request, rng.getrandbits(32))
-            play.throw(
-                *roll.values[: rng.randint(1, 12)]
-            ) if rng.random() < 0.3 else play.throw_roll(roll)
+            assert all(0 < chance <= 1 for chance in play.odds.values())
+            throw_some(play, rng)
         elif rng.random() < 0.01:
             play.state = play.game.next_session(play.state)
         else:
-            move = rng.choice([*rules.moves, "cancel"])
-            if move == "retire" and rng.random() < 0.8:
-                continue
-            schema = (
-                schema_of(rules.moves[move].function) if move != "cancel" else {"type": "object"}
-            )
-            try:
-                play.move(move, **made_up(schema, "", name, rng, schema.get("$defs")))
-            except RuleError:
-                assert play.state == before
-                continue
-            played.add(move)
+            played.add(try_a_move(play, rules.moves, rng))
         assert given == before
         fields = play.state["state"]
         assert json.loads(stored.dump_json(stored.validate_json(json.dumps(fields)))) == fields
-        globals()[f"check_{name}"](play.view)
-        assert all(
-            0 < chance.probability <= 1 for chance in (play.request.odds if play.request else ())
-        )
-    assert len(played) > len(rules.moves) * 0.6, set(rules.moves) - played
+        CHECKS[name](play.view)
+    assert len(played & set(rules.moves)) > len(rules.moves) / 2

@@ -48,7 +48,10 @@ class Bags(Ruleset[State]):
         assert action
         if not action.values and not action.pushed_by:
             state = actions.begun(state, action)
-        return actions.report(state, replace(action, values=action.values + roll.values))
+        values = action.values + roll.values
+        # The page shows only the last throw, which alone would not explain the hits.
+        so_far = f"All the dice: {', '.join(map(str, values))}." if action.values else ""
+        return actions.report(state, replace(action, values=values), so_far)
 
     def cancel(self, state: State) -> State:
         return replace(state, side_roll=None) if state.side_roll else replace(state, action=None)

@@ -53,7 +53,7 @@ class Panel {
       card.scrollIntoView({ block: "nearest" });
       card.focus({ preventScroll: true });
     };
-    return h("button.primary.game-signpost", { type: "button", onclick }, h("span", `Go to: ${title}`));
+    return h("button.primary.game-signpost", { type: "button", onclick }, h("span", `Next: ${title}`));
   }
 
   remember(changes) {
