@@ -42,22 +42,26 @@ class LoggedDie(Record):
     value: int | None
     origin: Origin
     sure: bool = True
-    confirmed: bool = Field(False, description="A person checked or set the value.")
+    confirmed: bool = Field(default=False, description="A person checked or set the value.")
     confidence: float | None = None
     x: float | None = None
     y: float | None = None
     size: float | None = None
-    place: tuple[float, float] | None = Field(None, description="On the floor, in the roll's unit.")
+    place: tuple[float, float] | None = Field(
+        default=None, description="On the floor, in the roll's unit."
+    )
     likeliest: tuple[int, ...] = ()
     flag: str | None = None
-    first: FirstValue | None = Field(None, description="What it was before its first change.")
+    first: FirstValue | None = Field(
+        default=None, description="What it was before its first change."
+    )
 
 
 class Photo(Record):
     id: int
     width: int = Field(gt=0)
     height: int = Field(gt=0)
-    private: bool = Field(False, description="Hidden dice may lie in it: game master only.")
+    private: bool = Field(default=False, description="Hidden dice may lie in it: game master only.")
 
 
 class Result(Record):
@@ -68,7 +72,9 @@ class Result(Record):
     tone: Literal["plain", "good", "mixed", "bad", "warn"] = "plain"
     who: str | None = None
     facts: Json = {}
-    fate: Json | None = Field(None, description="Marks for the photo; indices are into `dice`.")
+    fate: Json | None = Field(
+        default=None, description="Marks for the photo; indices are into `dice`."
+    )
 
 
 class LoggedRoll(Record):
@@ -82,17 +88,17 @@ class LoggedRoll(Record):
     game: str
     seed: int
     dice: tuple[LoggedDie, ...] = Field(max_length=MOST_DICE, description="The dice thrown.")
-    resting: tuple[LoggedDie, ...] = Field((), description="In view, but not thrown.")
-    removed: tuple[LoggedDie, ...] = Field((), description="Taken out by a correction.")
+    resting: tuple[LoggedDie, ...] = Field(default=(), description="In view, but not thrown.")
+    removed: tuple[LoggedDie, ...] = Field(default=(), description="Taken out by a correction.")
     photo: Photo | None = None
     unit: Literal["mm", "px"] = "px"
     near_tie: float = 0.0
     player: Name | None = None
-    asked: str | None = Field(None, description="The request that it answered.")
+    asked: str | None = Field(default=None, description="The request that it answered.")
     outcome: Result | None = None
-    used: bool = Field(False, description="A game took it. If not, it can be claimed.")
-    not_rewound: bool = Field(False, description="Changed after play had moved on.")
-    checked: bool = Field(False, description="A person confirmed or corrected its dice.")
+    used: bool = Field(default=False, description="A game took it. If not, it can be claimed.")
+    not_rewound: bool = Field(default=False, description="Changed after play had moved on.")
+    checked: bool = Field(default=False, description="A person confirmed or corrected its dice.")
     hidden: bool = False
     note: Note = ""
 
@@ -129,9 +135,9 @@ class Session(Record):
     started_at: AwareDatetime
     ended_at: AwareDatetime | None = None
     game: str
-    players: tuple[Name, ...] = Field((), max_length=MOST_PLAYERS)
+    players: tuple[Name, ...] = Field(default=(), max_length=MOST_PLAYERS)
     turn: Name | None = None
-    take_turns: bool = Field(False, description="The turn passes on after each roll.")
+    take_turns: bool = Field(default=False, description="The turn passes on after each roll.")
 
 
 class Replay(BaseModel):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated
+from typing import IO, TYPE_CHECKING, Annotated, cast
 
 import typer
 
@@ -13,6 +13,7 @@ from ..console import JsonFlag, complain, fail, print_json, print_table
 from ..folders import DataOption, data_folder
 
 if TYPE_CHECKING:
+    from ...sessions.exports import TextFormat
     from ...sessions.log import Log
     from ...sessions.records import Session
 
@@ -85,8 +86,10 @@ def _write(log: "Log", session: "Session", form: Format, hidden: bool, file: IO[
 
     if form is Format.ARCHIVE:
         file.writelines(zipped(archive_files(log, session)))
-    elif form is not Format.LABELLED:
-        file.write(export_text(log, session, form.value, hidden=hidden).encode())
+    else:
+        file.write(
+            export_text(log, session, cast("TextFormat", form.value), hidden=hidden).encode()
+        )
 
 
 def export(

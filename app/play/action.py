@@ -22,7 +22,7 @@ def new_seed() -> int:
 
 
 def _result(outcome: Outcome | None) -> Result | None:
-    return outcome and Result.model_validate(outcome.to_json())
+    return Result.model_validate(outcome.to_json()) if outcome else None
 
 
 class Action:
@@ -93,8 +93,9 @@ class Action:
 
     def add_roll(self, **fields: Any) -> int:
         self.play.rolls += 1
+        player = None if fields["hidden"] else self.session.turn
         roll = LoggedRoll(
-            **{"seed": new_seed(), "player": self.session.turn, **fields},
+            **{"seed": new_seed(), "player": player, **fields},
             id=self.log.next_id("rolls"),
             session=self.session.id,
             number=self.play.rolls,

@@ -85,6 +85,12 @@ def confirm_all(roll: LoggedRoll) -> LoggedRoll:
     return _checked(roll, (die.model_copy(update=agreed) for die in roll.dice))
 
 
+def dismissed(roll: LoggedRoll, is_no_roll: bool) -> LoggedRoll:
+    if is_no_roll == (roll.status == "dismissed"):
+        return roll
+    return roll.model_copy(update={"status": "dismissed" if is_no_roll else "played"})
+
+
 def revealed(roll: LoggedRoll) -> LoggedRoll:
     """Open to everyone, but for other dice in its photo, which may be hidden ones."""
     if not (roll.hidden and roll.photo and roll.resting):

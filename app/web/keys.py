@@ -81,7 +81,7 @@ class Keys:
                 raise
             stored = None
         if stored:
-            fields |= stored.model_dump(exclude=set(roles))
+            fields |= stored.model_dump(exclude=set[str](roles))
         self._write(_Stored.model_validate(fields | ({"port": port} if port else {})))
 
     def role_of(self, key: str) -> Role | None:

@@ -202,9 +202,8 @@ def change_roll(visit: Player, roll: Id, body: RollChange) -> Json:
         changes = body.model_dump(include={"player"}, exclude_unset=True)
         if body.note is not None:
             changes["note"] = body.note
-        if body.dismissed is not None and body.dismissed != (old.status == "dismissed"):
-            changes["status"] = "dismissed" if body.dismissed else "played"
-        return old.model_copy(update=changes)
+        new = old.model_copy(update=changes)
+        return new if body.dismissed is None else dice.dismissed(new, body.dismissed)
 
     return _change(visit, roll, "dismissing" if body.dismissed else "the change to", change)
 

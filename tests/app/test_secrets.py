@@ -16,11 +16,12 @@ def server(start_server):
 
 
 def test_a_hidden_roll_reaches_nobody_else_by_any_route(server):
+    server.change_session(players=["Ann"], turn="Ann")
     start_focus(server)
     hide(server, True)
     throw(server, die(6), die(6, 200))
     server.type_roll("d6", 5, 5, note="the ambush")
-    assert [roll["hidden"] for roll in server.rolls()] == [True, True]
+    assert [(roll["hidden"], roll["player"]) for roll in server.rolls()] == [(True, None)] * 2
     assert pool(server) == 12
     player, asking = server.client_for("player"), {"hidden": True, "after": 0}
     for path in ("rolls", "statistics"):

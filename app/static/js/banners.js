@@ -25,6 +25,8 @@ function aboutTable({ problem, session, screen, notices }) {
     session?.status === "paused" && banner("warn", "Paused.", "Throws are not being logged.", mayPlay() && button("Resume logging", resume)),
     screen === "hiding" && isGameMaster() &&
       banner("warn", "Rolling in secret.", "Every throw in the tray is yours alone, and the game ignores it.", button("Roll in the open", stopHiding)),
+    screen === "hiding" && !isGameMaster() && state.tray?.status === "watching" &&
+      banner("warn", "The game master is rolling in secret.", "Keep your dice out of the tray for now."),
     notices.map(notice),
   ];
 }

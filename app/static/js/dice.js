@@ -40,7 +40,7 @@ export function tokens(roll, brief = false) {
   const drawn = roll.dice.map((die, index) => {
     const isFate = roll.outcome?.fate?.die === index;
     const full = `${isFate ? "Fate Die" : die.kind}${count > 3 ? "\n" : " "}${standing(die)}`;
-    const unusual = standing(die) !== usualOrigin(roll) && standing(die);
+    const unusual = [isFate && "Fate", standing(die) !== usualOrigin(roll) && standing(die)].filter(Boolean).join(", ");
     return token(die, brief || count > 12 ? unusual : full, isFate);
   });
   return h("span", { class: `dice${count > 12 ? " many" : count > 3 ? " several" : ""}` }, drawn);

@@ -75,7 +75,7 @@ export function openRoll(opened, firstChosen = null) {
       roll.removed.length > 0 && h("p", { class: "muted" }, `Removed: ${roll.removed.map((die) => `${die.kind} ${face(die.kind, die.value)}`).join(", ")}.`),
       !mayPlay() && roll.note && h("p", {}, h("em", {}, roll.note)));
     const dismissed = roll.status === "dismissed";
-    const mayConfirm = roll.photo && !dismissed && roll.dice.some((die) => !die.confirmed);
+    const mayConfirm = roll.photo && !dismissed && roll.dice.every((die) => die.sure) && roll.dice.some((die) => !die.confirmed);
     show(actions, mayPlay() && [
       mayConfirm && button("All correct", () => send("POST", "/confirm", {}, "Confirmed."), { class: "primary" }),
       roll.hidden && isGameMaster() && button("Reveal to everyone", () => send("POST", "/reveal", {}, "Revealed.")),

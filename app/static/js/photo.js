@@ -27,23 +27,38 @@ function windowOnDice(roll) {
   return windowAround(roll.photo, (left + right) / 2, (top + bottom) / 2, wide, (wide * 3) / 4);
 }
 
-function badge(text, x, y, size) {
-  const [width, height] = [size * (0.62 * text.length + 0.7), size * 1.35];
+const badgeSize = (text, type) => [type * (0.62 * text.length + 0.7), type * 1.35];
+
+/** `taken` gathers [x, y, width, height] of what is drawn, so that later labels keep clear. */
+function badge(text, x, y, type, taken) {
+  const [width, height] = badgeSize(text, type);
+  taken.push([x, y, width, height]);
   return [
-    svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: size * 0.35 }),
-    svg("text", { x, y, "font-size": size }, text),
+    svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: type * 0.35 }),
+    svg("text", { x, y, "font-size": type }, text),
   ];
 }
 
-function mark(die, size, text, kind, view, type) {
+/** The first of `spots` where a label covers least, and is inside the view. */
+function clearest(spots, text, type, view, taken) {
+  const [width, height] = badgeSize(text, type);
+  const shared = (a, aSize, b, bSize) => Math.max(0, Math.min(aSize, bSize, (aSize + bSize) / 2 - Math.abs(a - b)));
+  const over = ([x, y], box) => shared(x, width, box[0], box[2]) * shared(y, height, box[1], box[3]);
+  const whole = [view[0] + view[2] / 2, view[1] + view[3] / 2, view[2], view[3]];
+  const cost = (spot) => Math.round(taken.reduce((sum, box) => sum + over(spot, box), 0) - 3 * over(spot, whole));
+  return spots.reduce((best, spot) => (cost(spot) < cost(best) ? spot : best));
+}
+
+function mark(die, size, text, kind, view, type, taken) {
   const radius = size * 0.62;
-  const above = die.y - radius - type * 0.5;
-  const y = above - type * 0.7 > view[1] ? above : die.y + radius + type * 0.5;
-  return svg("g", { class: kind }, svg("circle", { cx: die.x, cy: die.y, r: radius }), badge(text, die.x, y, type));
+  const spots = [-1, 1].map((side) => [die.x, die.y + side * (radius + type * 0.5)]);
+  return svg("g", { class: kind },
+    svg("circle", { cx: die.x, cy: die.y, r: radius }),
+    badge(text, ...clearest(spots, text, type, view, taken), type, taken));
 }
 
 /** The widest gaps, which are the ones that decided it. */
-function distances(roll, type) {
+function distances(roll, view, type, taken) {
   const fate = roll.outcome?.fate;
   if (!fate || roll.not_rewound) return [];
   const drawn = new Set();
@@ -59,8 +74,12 @@ function distances(roll, type) {
     const at = (share) => [from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share];
     const [[x1, y1], [x2, y2]] = [at(inset), at(1 - inset)];
     const decisive = fate.die === each.die || (fate.die == null && fate.candidates.includes(each.die));
+    const [x, y] = at(0.5);
+    const aside = (steps) => [x + (steps * type * (from.y - to.y)) / length, y + (steps * type * (to.x - from.x)) / length];
+    const spot = clearest([0, 1, -1, 1.7, -1.7, 2.4, -2.4].map(aside), text, type, view, taken);
     return svg("g", { class: decisive ? "distance decisive" : "distance" },
-      svg("line", { x1, y1, x2, y2 }), badge(text, ...at(0.5), type * 0.75));
+      svg("line", { x1, y1, x2, y2 }), svg("line", { class: "leader", x1: x, y1: y, x2: spot[0], y2: spot[1] }),
+      badge(text, ...spot, type, taken));
   });
 }
 
@@ -78,15 +97,16 @@ export function markedPhoto(roll, { chosen, onPoint } = {}) {
   const type = Math.max(view[2], view[3]) / (roll.dice.length > 12 ? 36 : 24);
   const fate = roll.not_rewound ? null : roll.outcome?.fate;
   const shown = (die) => (die.sure ? face(die.kind, die.value) : "?");
+  const taken = roll.dice.filter(isPlaced).map((die) => [die.x, die.y, 0.8 * sizeOf(die, roll), 0.8 * sizeOf(die, roll)]);
   const thrown = roll.dice.map((die, index) => {
     const isFate = fate?.die === index;
     const mayBeFate = fate?.die === null && fate.distances.length && fate.candidates.includes(index);
     const kind = die.id === chosen ? "chosen" : !die.sure ? "unsure" : isFate || mayBeFate ? "fate" : "";
     const text = shown(die) + (isFate ? " Fate" : mayBeFate ? " Fate?" : "");
-    return isPlaced(die) && mark(die, sizeOf(die, roll), text, kind, view, type);
+    return isPlaced(die) && mark(die, sizeOf(die, roll), text, kind, view, type, taken);
   });
-  const resting = roll.resting.map((die) => mark(die, sizeOf(die, roll), shown(die), "resting", view, type * 0.75));
-  const picture = frame(roll, view, `Photo of roll ${roll.number}`, [resting, distances(roll, type), thrown]);
+  const resting = roll.resting.map((die) => mark(die, sizeOf(die, roll), shown(die), "resting", view, type * 0.75, taken));
+  const picture = frame(roll, view, `Photo of roll ${roll.number}`, [resting, distances(roll, view, type * 0.75, taken), thrown]);
   picture.addEventListener("click", (event) => {
     const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse());
     const isUnder = (die) => isPlaced(die) && Math.hypot(die.x - x, die.y - y) < sizeOf(die, roll) * 0.6;

@@ -41,8 +41,7 @@ function controls(request, claimable) {
     claims.length > 0 && h("div", { class: "row" }, claims),
     h("form", { class: "row", onsubmit: enter },
       field("Values", values), h("button", {}, "Enter"),
-      button("Virtual roll", () => answer("/rolls/virtual")),
-      request.can_cancel && button("Cancel", () => sendMove({ move: "cancel" }), { class: "quiet" })),
+      button("Virtual roll", () => answer("/rolls/virtual"))),
   ];
 }
 
@@ -58,7 +57,9 @@ function draw() {
   const odds = request.odds.map((chance) =>
     h("li", { title: chance.fraction, "--share": `${chance.percent}%` }, h("strong", {}, chance.text), chance.label));
   show(card,
-    h("p", { class: "eyebrow" }, watching ? "Throw into the tray" : "The game asks for"),
+    h("header", {},
+      h("p", { class: "eyebrow" }, watching ? "Throw into the tray" : "The game asks for"),
+      mayPlay() && request.can_cancel && button("Cancel", () => sendMove({ move: "cancel" }), { class: "quiet" })),
     h("h2", {}, request.text),
     odds.length > 0 && h("ul", { class: "odds", "aria-label": "Odds" }, odds),
     mayPlay() && controls(request, claimable));
