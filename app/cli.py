@@ -1,7 +1,9 @@
 """The `dicewatch` command. Each module in `commands` adds its own subcommands."""
 
 import importlib
+import io
 import pkgutil
+import sys
 
 import typer
 
@@ -22,4 +24,6 @@ def build_cli() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
     build_cli()()

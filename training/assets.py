@@ -13,7 +13,11 @@ from PIL import Image
 from .render.arrays import Array
 from .render.glyphs import Atlas, build_atlas
 
-_UNFIT_FONTS = ("ital", "obli", "thin", "hair", "light", "symbol", "d050000l", "z003", "math", "initials", "_i", "_k", "ri.", "bi.", "zi.", "it.")  # fmt: skip
+_UNFIT_FONTS = (
+    *("ital", "obli", "_i", "ri.", "bi.", "zi.", "it."),  # slanted
+    *("thin", "hair", "light"),
+    *("symbol", "d050000l", "z003", "math", "initials", "_k"),  # no plain digits
+)
 _FONTS_PER_FAMILY = 6
 _PICTURE_SUFFIXES = (".jpg", ".png", ".tga")
 _PHOTO_SIDE_PX = 900

@@ -42,7 +42,17 @@ TILE = np.dtype(
     ]
 )
 
-_STYLE_SHARES = {"d4": 2.5, "d4-barrel": 1.5, "d6-pips": 28, "d6": 11, "d8": 8, "d10": 8, "d100": 4.5, "d12": 7.5, "d20": 29}  # fmt: skip
+_STYLE_SHARES = {
+    "d4": 2.5,
+    "d4-barrel": 1.5,
+    "d6-pips": 28,
+    "d6": 11,
+    "d8": 8,
+    "d10": 8,
+    "d100": 4.5,
+    "d12": 7.5,
+    "d20": 29,
+}
 _RADIUS_MM = 10.0
 
 

@@ -10,7 +10,15 @@ _NEAR_TIE_MM = 2.0
 _NEAR_TIE_DICE = 1 / 8
 _CUBE_EDGE = 0.72  # of the diameter that the reader reports
 # The height of a resting die's centre, in diameters.
-_CENTRE_HEIGHT = {"d4": 0.28, "d6": 0.38, "d8": 0.39, "d10": 0.41, "d100": 0.41, "d12": 0.44, "d20": 0.46}  # fmt: skip
+_CENTRE_HEIGHT = {
+    "d4": 0.275,
+    "d6": 0.362,
+    "d8": 0.389,
+    "d10": 0.402,
+    "d100": 0.402,
+    "d12": 0.434,
+    "d20": 0.455,
+}
 
 
 def _on_floor(die: SeenDie, view: TrayView) -> tuple[float, float] | None:

@@ -38,7 +38,7 @@ class Face:
 
     def frame(self, angle: float, zoom: float = 1.0) -> Floats:
         a, b = self.squash.real, self.squash.imag
-        return np.array([[1 + a, b], [b, 1 - a]]) @ turn(angle) * (self.size * zoom)
+        return np.asarray(np.array([[1 + a, b], [b, 1 - a]]) @ turn(angle) * (self.size * zoom))
 
 
 class Candidate:
@@ -106,7 +106,7 @@ class Candidate:
 def _votes(
     cells: Floats, centres: NDArray[np.complex128], axes: NDArray[np.complex128]
 ) -> NDArray[np.complex128]:
-    """What each cell (n, 64) says of its face, in the picture. `axes` are a crop's rightward pixel."""
+    """What each cell (n, 64) says of its face. `axes` are a step to the right in each crop."""
 
     def pair(first: int) -> NDArray[np.complex128]:
         return np.asarray(cells[..., first] + 1j * cells[..., first + 1])

@@ -110,7 +110,7 @@ def router(calibrations: Calibrations, camera: Supervisor | None, read: Read) ->
     def save_calibration(draft: Profile) -> Json:
         """Stores the draft, with landmarks from the camera's present picture."""
         frame = _latest(camera, draft.size_wh)
-        landmarks = find_landmarks(frame.small, draft, _spots(read(frame.picture(), None)))
+        landmarks = find_landmarks(frame.grey, draft, _spots(read(frame.picture(), None)))
         with _refusing():
             outline_from_marks("polygon", draft.outline, draft.size_wh)
             calibrations.replace(draft.model_copy(update={"landmarks": landmarks}))

@@ -83,7 +83,7 @@ class Calibrations:
         before = (self.moved, self._fit)
         other: Fit = "height" if self._fit == "width" else "width"
         for fit in (self._fit, other):
-            in_place = is_in_place(frame.small, profile, fit)
+            in_place = is_in_place(frame.grey, profile, fit)
             if in_place is None:
                 return False
             if in_place:

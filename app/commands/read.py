@@ -80,9 +80,8 @@ def read(
                     {"image": name, "width": width, "height": height, "dice": seen, "fate": fate}
                 )
             else:
-                print(
-                    f"{typer.format_filename(name)}: {len(dice) or 'no'} {'die' if len(dice) == 1 else 'dice'}"
-                )
+                count = "1 die" if len(dice) == 1 else f"{len(dice) or 'no'} dice"
+                print(f"{typer.format_filename(name)}: {count}")
                 print_table(("Kind", "Value", "At", "Confidence", "Notes"), list(_rows(dice, fate)))
             try:
                 if annotated:

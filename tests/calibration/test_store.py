@@ -17,7 +17,7 @@ VERSION_1 = Path(__file__).with_name("version-1.json")
 def calibrated(folder, picture=None, profile=None):
     profile, (usual, spots) = profile or profile_of(), tray()
     landmarks = find_landmarks(
-        Frame.of(0, usual if picture is None else picture).small, profile, spots
+        Frame.of(0, usual if picture is None else picture).grey, profile, spots
     )
     store = Calibrations(folder)
     store.replace(profile.model_copy(update={"landmarks": landmarks}))

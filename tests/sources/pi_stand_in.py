@@ -84,10 +84,9 @@ class Request:
         seen = self._camera.seen()
         if stream["format"] == "YUV420":
             align = 64 if self._camera.world.pi == 4 else 128
-            planes = np.full((height * 3 // 2, math.ceil(width / align) * align), 255, np.uint8)
-            grey = cv2.cvtColor(seen, cv2.COLOR_BGR2GRAY)
-            planes[:height, :width] = cv2.resize(grey, (width, height))
-            return planes
+            padded = np.full((height, math.ceil(width / align) * align, 3), 255, np.uint8)
+            padded[:, :width] = cv2.resize(seen, (width, height))
+            return cv2.cvtColor(padded, cv2.COLOR_BGR2YUV_I420)
         order = {"RGB888": [0, 1, 2], "BGR888": [2, 1, 0], "XBGR8888": [2, 1, 0, 0]}
         seen = np.ascontiguousarray(seen[..., order[stream["format"]]])
         return cv2.resize(seen, (width, height), interpolation=cv2.INTER_NEAREST)

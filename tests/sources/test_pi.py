@@ -24,7 +24,7 @@ def pi():
 
 def levels(frames, count):
     """How bright the tray's top left is in the next frames, 20 a second."""
-    return [int(frame.small[40, 40]) for frame in itertools.islice(frames, count)]
+    return [int(frame.grey[40, 40]) for frame in itertools.islice(frames, count)]
 
 
 def with_hand():
@@ -47,10 +47,10 @@ def test_both_streams_show_the_whole_sensor_blue_first_with_no_padding(
     assert source.live
     assert source.sensor == sensor
     assert (first.at_s, second.at_s) == pytest.approx((0, 0.05))
-    assert (first.picture().shape, first.small.shape) == ((*large, 3), small)
+    assert (first.picture().shape, first.grey.shape) == ((*large, 3), small)
     assert first.picture()[600, 800].tolist() == pytest.approx([60, 120, 180], abs=4)
     assert first.picture()[0, 0, 0] == pytest.approx(20, abs=2)
-    assert first.small[-1, -1] == pytest.approx(20, abs=2)
+    assert first.grey[-1, -1] == pytest.approx(20, abs=2)
     assert world.holder is None
 
 

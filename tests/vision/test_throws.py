@@ -149,7 +149,7 @@ def film(*shots):
 
 
 def test_cuts_between_resting_dice_are_throws():
-    names = ["three-d6", "two-d20", "empty", "two-d20"]
+    names = ["three-d6", "two-d20", "empty", "ten-d6"]
     throws = ThrowWatcher(reader(), live=False).follow(
         film(*((sample(name), 20) for name in names))
     )

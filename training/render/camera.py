@@ -32,7 +32,7 @@ class Camera:
 
     @property
     def centre_xy(self) -> Array:
-        return (np.array(self.size_wh) - 1) / 2
+        return np.array([(side - 1) / 2 for side in self.size_wh])
 
     def enlarged(self, factor: int) -> "Camera":
         width, height = self.size_wh

@@ -113,7 +113,7 @@ def render(
 ) -> Array:
     """A BGR uint8 picture of `dice` on `ground`, itself a BGR uint8 picture of any size."""
     fine = camera.enlarged(supersample)
-    picture = cv2.resize(ground, fine.size_wh).astype(np.float32)
+    picture: Array = cv2.resize(ground, fine.size_wh).astype(np.float32)
     picture *= np.float32(1 / 255)
     if dice:
         light = _floor_light(dice, camera, lighting, fine.size_wh)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -20,8 +20,8 @@ _NOISE = np.random.default_rng(0).random((32, 32, 32))
 
 def compiled(function: Function) -> Function:
     # Without reference counts, passing arrays to helpers costs nothing in the pixel loop.
-    jit = numba.njit(cache=True, fastmath=True, error_model="numpy", _nrt=False)
-    return cast(Function, jit(function))
+    options: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "_nrt": False}
+    return cast(Function, numba.njit(cache=True, **options)(function))
 
 
 @compiled

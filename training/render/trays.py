@@ -48,9 +48,11 @@ class Tray:
     def profile(self) -> Profile:
         """The calibration that a perfect set-up would give."""
         camera = self.camera
-        rotation = tuple(cv2.Rodrigues(camera.rotation)[0].ravel().tolist())
+        x, y, z = cv2.Rodrigues(camera.rotation)[0].ravel().tolist()
         pose = Pose(
-            focal_px=camera.focal_px, rotation=rotation, position_mm=tuple(camera.position.tolist())
+            focal_px=camera.focal_px,
+            rotation=(x, y, z),
+            position_mm=tuple(camera.position.tolist()),
         )
         return Profile(size_wh=camera.size_wh, outline=self.corners_xy().tolist(), pose=pose)
 
@@ -71,7 +73,7 @@ class Tray:
             reach = np.array(self.size_mm) / 2 - 1.3 * die.radius_mm
 
             def anywhere(reach: Array = reach) -> Array:
-                return np.array([rng.uniform(-1, 1), rng.uniform(-1, 1)]) * reach
+                return np.array([rng.uniform(-half, half) for half in reach])
 
             for _ in range(200):
                 placed = drop(die, laid, anywhere, rng, rng.random() < touching_share)

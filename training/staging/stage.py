@@ -135,7 +135,7 @@ class Stage:
             matrix = cv2.getRotationMatrix2D(
                 (width / 2, height / 2), self.sway_px * 0.08 * math.sin(self.at_s * 2.3), 1
             )
-            matrix[:, 2] += (shift.real, shift.imag)
+            matrix[:, 2] = np.add(matrix[:, 2], (shift.real, shift.imag))
             picture = cv2.warpAffine(picture, matrix, self.size_wh, borderMode=cv2.BORDER_REFLECT)
         x, y = self.rng.randrange(60), self.rng.randrange(60)
         picture = cv2.addWeighted(

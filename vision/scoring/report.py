@@ -29,7 +29,8 @@ def _html_table(table: Table) -> str:
     def row(tag: str, cells: Sequence[str]) -> str:
         return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
 
-    return f"<table>{row('th', table.heads)}{''.join(row('td', cells) for cells in table.rows)}</table>"
+    body = "".join(row("td", cells) for cells in table.rows)
+    return f"<table>{row('th', table.heads)}{body}</table>"
 
 
 def _confusion(title: str, cases: Sequence[tuple[str, str]], order: Sequence[str]) -> Table:

@@ -10,7 +10,7 @@ _COLUMNS = ("Pictures", "Dice", "Dice right", "Whole pictures", "Sure and wrong"
 
 class Table(NamedTuple):
     heads: tuple[str, ...]
-    rows: list[tuple[str, ...]]
+    rows: Sequence[tuple[str, ...]]
 
 
 def _percent(share: float | None) -> str:

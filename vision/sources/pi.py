@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+import cv2
 import numpy as np
 
 from ..frame import SMALL_SIDE_PX, Frame
@@ -141,11 +142,10 @@ class PiCamera(Source):
         with self._camera.captured_request(wait=HUNG_AFTER_S) as request:
             metadata = request.get_metadata()
             planes, picture = request.make_array("lores"), request.make_array("main")
-        width, height = self._small_wh
-        grey = np.ascontiguousarray(planes[:height, :width])  # rows are padded; colour follows
-        return Frame(
-            metadata["SensorTimestamp"] / 1e9, grey, partial(np.asarray, picture)
-        ), metadata
+        padded = cv2.cvtColor(planes, cv2.COLOR_YUV2BGR_I420)
+        small = np.ascontiguousarray(padded[:, : self._small_wh[0]], np.uint8)
+        at_s = metadata["SensorTimestamp"] / 1e9
+        return Frame(at_s, small, partial(np.asarray, picture)), metadata
 
     def frames(self) -> Iterator[Frame]:
         least_gain, most_gain, _ = self._camera.camera_controls["AnalogueGain"]
@@ -155,7 +155,7 @@ class PiCamera(Source):
             self._focus()
             while not self._stopped.is_set():
                 frame, metadata = self._capture()
-                if controls := meter.feed(frame.at_s, frame.small, metadata):
+                if controls := meter.feed(frame.at_s, frame.grey, metadata):
                     self._set(controls)
                 if meter.has_locked:
                     began_s = frame.at_s if began_s is None else began_s

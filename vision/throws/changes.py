@@ -1,4 +1,4 @@
-"""What differs between two small grey frames, once the light and the noise are allowed for."""
+"""What differs between two small frames, once the light and the noise are allowed for."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,24 +7,38 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Grey = NDArray[Any]  # (height, width) uint8; as a mask, 0 or 255
+Small = NDArray[Any]  # (height, width, 3) uint8. In grey, a red die can vanish on green felt
+Mask = NDArray[Any]  # (height, width) uint8, 0 or 255
 
-_LEAST_CHANGE = 10  # grey levels
+_LEAST_CHANGE = 10  # levels of any one colour
+_SHARPER = 0.3  # of the contrast round a pixel
+_SKIN_FROM, _SKIN_TO = np.array([30, 135, 80]), np.array([255, 176, 127])
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-def changed(now: Grey, before: Grey) -> Grey:
-    """A mask of real change. A shift of one pixel and an even change of light do not count."""
-    here, there = now[4::8, 4::8].ravel() + 2.0, before[4::8, 4::8].ravel() + 2.0
-    if not len(here):
-        return np.zeros_like(now)
-    gain = float(np.partition(here / there, len(here) // 2)[len(here) // 2])
+def changed(now: Small, before: Small) -> Mask:
+    """Real change. A shift of one pixel and an even change of light or its colour do not count."""
+    here, there = (frame[::8, ::8].reshape(-1, 3) + np.float32(4) for frame in (now, before))
+    gains = np.partition(here / there, len(here) // 2, axis=0)[len(here) // 2]
     # The lower third of differences is noise even when a hand fills half of the frame.
-    noise = float(np.partition(np.abs(here - there * gain), len(here) // 3)[len(here) // 3])
-    before = cv2.convertScaleAbs(before, alpha=gain, beta=2 * gain - 2)
+    noise = float(np.partition(np.abs(here - there * gains).ravel(), len(here))[len(here)])
+    before = cv2.transform(before, np.column_stack([np.diag(gains), 4 * gains - 4]))
     low, high = cv2.erode(before, _NEIGHBOURS), cv2.dilate(before, _NEIGHBOURS)
-    beyond = cv2.max(cv2.subtract(now, high), cv2.subtract(low, now))
+    # A fine detail is sharper in some frames than in others, as the camera moves.
+    above = cv2.subtract(now, cv2.addWeighted(high, 1 + _SHARPER, low, -_SHARPER, 0))
+    below = cv2.subtract(cv2.addWeighted(low, 1 + _SHARPER, high, -_SHARPER, 0), now)
+    blue, green, red = cv2.split(cv2.max(above, below))
+    beyond = cv2.max(cv2.max(blue, green), red)
     return cv2.threshold(beyond, _LEAST_CHANGE + min(5 * noise, 25), 255, cv2.THRESH_BINARY)[1]
+
+
+def skin(frame: Small) -> Mask:
+    """Every tone of skin falls in this range of colour. So does wood."""
+    return cv2.inRange(cv2.cvtColor(frame, cv2.COLOR_BGR2YCrCb), _SKIN_FROM, _SKIN_TO)
+
+
+def grown(mask: Mask, side: int) -> Mask:
+    return cv2.dilate(mask, np.ones((side, side), np.uint8))
 
 
 def square(plane: NDArray[Any], at: complex, reach: float) -> NDArray[Any]:
@@ -34,7 +48,7 @@ def square(plane: NDArray[Any], at: complex, reach: float) -> NDArray[Any]:
     ]
 
 
-def share_set(mask: Grey, at: complex, reach: float) -> float:
+def share_set(mask: Mask, at: complex, reach: float) -> float:
     inside = square(mask, at, reach)
     return np.count_nonzero(inside) / max(1, inside.size)
 
@@ -43,21 +57,25 @@ def share_set(mask: Grey, at: complex, reach: float) -> float:
 class Blobs:
     """A mask's parts: hands, with their shadows and what they hold, and loose things."""
 
-    hands: Grey
+    hands: Mask
     loose: list[complex]
 
     @classmethod
-    def of(cls, mask: Grey, die_px: float) -> "Blobs":
+    def of(cls, mask: Mask, die_px: float) -> "Blobs":
+        # A camera that has moved leaves hairlines along the tray's rim.
+        thick = cv2.erode(mask, np.ones((2, 2), np.uint8))
         join = max(3, round(die_px * 0.4) | 1)
-        joined = cv2.dilate(mask, np.ones((join, join), np.uint8))
+        joined = grown(cv2.min(mask, grown(thick, 2 * join + 1)), join)
         hands, loose = np.zeros_like(mask), []
         height, width = mask.shape
         for outline in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             x, y, across, down = cv2.boundingRect(outline)
+            box = np.s_[y : y + down, x : x + across]
             # An arm reaches in from the edge. A handful of dice in the air does not.
             at_edge = x == 0 or y == 0 or x + across == width or y + down == height
             if max(across, down) > die_px * (2.8 if at_edge else 7):
-                cv2.drawContours(hands, [outline], 0, 255, cv2.FILLED)
-            elif cv2.countNonZero(mask[y : y + down, x : x + across]) >= max(3, 0.03 * die_px**2):
+                inside = cv2.drawContours(np.zeros_like(mask), [outline], 0, 255, cv2.FILLED)
+                hands = cv2.max(hands, cv2.min(inside, joined))
+            elif cv2.countNonZero(mask[box]) >= max(3, 0.03 * die_px**2):
                 loose.append(complex(x + across / 2, y + down / 2))
         return cls(hands, loose)

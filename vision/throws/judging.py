@@ -5,13 +5,14 @@ Where one can, the replay decides: a thrown die comes a long way with no hand on
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..reading import Picture, SeenDie
 from .patches import colour_gap
 from .replay import Arrival, Departure, Replay
 
 LONG_FLIGHT = 1.8  # distances are in die diameters
+_TUMBLE = 1.2
 _SHORT_FLIGHT = 0.7
 _FURTHEST_KNOCK = 5.0
 _TURNED_WITHIN = 1.8
@@ -23,46 +24,54 @@ _HANDFUL = 3
 class Lying:
     """A die on the tray. `at` and `size` are in the newest small frame."""
 
-    seen: SeenDie
+    seen: SeenDie  # as it was logged
+    shows: SeenDie  # as it was last read; a knock may have turned it since
     at: complex
     size: float
     patch: Picture
     missing_since_s: float | None = None
+    went: Departure | None = None  # how it came to be missing
     covered: bool = False  # missing, but it may still be there
-    readings: int = 1
+    readings_left: int = 2
 
     def gap(self, other: "Lying") -> float:
         return abs(self.at - other.at) / other.size
 
-    def shows_as(self, other: "Lying") -> bool:
-        return (self.seen.kind, self.seen.value) == (other.seen.kind, other.seen.value)
+    @property
+    def face(self) -> tuple[str, int | None]:
+        return self.shows.kind, self.shows.value
 
 
 def _could_be(new: Lying, old: Lying) -> bool:
     return new.seen.kind == old.seen.kind or not (new.seen.sure and old.seen.sure)
 
 
-def _was_moved(
-    new: Lying, old: Lying, came: Arrival, went: Departure | None, among_thrown: bool
-) -> bool:
-    """`went` is None for a die that was already missing at the last rest."""
-    gap = new.gap(old)
-    if went and went.rolled and not went.by_hand:  # knocked by another die
+def _least_flight(new: Lying, old: Lying, went: Departure) -> float:
+    """How far a die must come by itself. One that was just in a hand may only have slid."""
+    if not went.by_hand:
+        return _SHORT_FLIGHT
+    return LONG_FLIGHT if new.face == old.face else _TUMBLE
+
+
+def _was_moved(new: Lying, old: Lying, came: Arrival, went: Departure, among_thrown: bool) -> bool:
+    gap, same_face = new.gap(old), new.face == old.face
+    at_once = old.missing_since_s is None
+    if went.rolled and not went.by_hand:  # knocked by another die
         return gap < _FURTHEST_KNOCK and came.start_s < went.at_s + _FLICK_S
-    if came.flight >= LONG_FLIGHT:
-        from_its_place = abs(came.start - old.at) < 2 * old.size
-        flicked = went is not None and went.by_hand and abs(came.start_s - went.at_s) < _FLICK_S
-        return flicked and from_its_place and gap < _FURTHEST_KNOCK and not among_thrown
-    if not came.stirred and not (went and went.by_hand):  # a jolt, a change of light, or a cut
-        doubtful = not (new.seen.sure and old.seen.sure)
-        return went is not None and (gap < 2 if new.shows_as(old) else gap < 0.5 and doubtful)
-    if new.shows_as(old):
+    from_its_place = abs(came.start - old.at) < 2.5 * old.size
+    flicked = went.by_hand and abs(came.start_s - went.at_s) < _FLICK_S
+    if flicked and from_its_place and gap < _FURTHEST_KNOCK and not among_thrown:
+        return True
+    if came.flight >= _least_flight(new, old, went):
+        return False
+    if not came.stirred and not went.by_hand:  # a jolt, a change of light, or a cut
+        doubtful = not (new.shows.sure and old.shows.sure)
+        return gap < (2 if same_face and at_once else 0.5 * (same_face or doubtful))
+    if same_face:
         return not among_thrown or gap < 1
     if among_thrown:
         return False
-    return gap < _TURNED_WITHIN or (
-        went is not None and came.by_hand and came.flight < _SHORT_FLIGHT
-    )
+    return gap < _TURNED_WITHIN or (at_once and came.by_hand and came.flight < _SHORT_FLIGHT)
 
 
 def find_moved(
@@ -73,28 +82,39 @@ def find_moved(
     if not options:
         return {}
     came = {new: replay.arrival(new.at) for new in arrived}
-    went = {old: replay.departure(old.at) for old in missing if old.missing_since_s is None}
-    flown = {new for new in arrived if came[new].flight >= LONG_FLIGHT}
-    values_left = [(old.seen.kind, old.seen.value) for old in missing]
+    flown = {new for new in arrived if came[new].flight >= _TUMBLE}
+    values_left = [old.face for old in missing]
     new_values = 0
     for new in arrived:
-        if (new.seen.kind, new.seen.value) in values_left:
-            values_left.remove((new.seen.kind, new.seen.value))
+        if new.face in values_left:
+            values_left.remove(new.face)
         else:
             new_values += new.seen.sure
 
     def unlikeness(pair: tuple[Lying, Lying]) -> float:
         new, old = pair
         return (
-            min(new.gap(old), 6)
-            + 3 * (not new.shows_as(old))
-            + 4 * colour_gap(new.patch, old.patch)
+            min(new.gap(old), 6) + 3 * (new.face != old.face) + 4 * colour_gap(new.patch, old.patch)
         )
 
     moved: dict[Lying, Lying] = {}
     for new, old in sorted(options, key=unlikeness):
         among_thrown = new_values >= _HANDFUL or (new_values > 0 and bool(flown - {new}))
         free = new not in moved and old not in moved.values()
-        if free and _was_moved(new, old, came[new], went.get(old), among_thrown):
+        if free and old.went and _was_moved(new, old, came[new], old.went, among_thrown):
             moved[new] = old
     return moved
+
+
+def ask_where_mistakable(thrown: Sequence[Lying], moved: dict[Lying, Lying]) -> None:
+    """After two like dice collide and both show new faces, a player must say which was thrown."""
+    for knocked, old in moved.items():
+        for die in thrown:
+            alike = die.seen.kind == knocked.seen.kind and colour_gap(die.patch, old.patch) < 0.5
+            unclear = knocked.face not in (old.face, die.face)
+            if alike and unclear and die.gap(old) < _FURTHEST_KNOCK and knocked.gap(old) > 0.5:
+                values = (
+                    value for value in (die.seen.value, knocked.seen.value) if value is not None
+                )
+                die.seen = replace(die.seen, sure=False, confidence=0.5, likeliest=tuple(values))
+                die.readings_left = 0

@@ -51,4 +51,4 @@ def is_on_skin(patch: Picture, floor: Picture) -> bool:
     blue, green, red = tints.T
     skin = (red > green + 0.02) & (green > blue - 0.04) & (red < 0.62)
     new = np.abs(tints - _tints(floor[_RING])).sum(axis=1) > 0.07
-    return bool((skin & new).mean() > 0.5)
+    return bool((skin & new).mean() > 0.35)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import cv2
 
-from .changes import Blobs, Grey, changed, share_set
+from .changes import Blobs, Mask, Small, changed, share_set
 from .motion import Moment, Motion
 
 _DIFFERS = 0.06  # of the pixels under a die
@@ -31,25 +31,29 @@ class Departure:
 class _Still:
     """One frame of the replay. What differs from both rests was only passing through."""
 
-    def __init__(self, moment: Moment, after: Moment, before: Grey, die_px: float) -> None:
-        self.at_s = moment.at_s
+    def __init__(
+        self, moment: Moment, after: Moment, hands_after: Mask, before: Small, die_px: float
+    ) -> None:
+        self.at_s, self._hands_after = moment.at_s, hands_after
         self._moment, self._after, self._before, self._die_px = moment, after, before, die_px
 
     @cached_property
-    def _small(self) -> Grey:
+    def _small(self) -> Small:
         return self._moment.seen_from(self._after)
 
     @cached_property
-    def unlike_before(self) -> Grey:
+    def unlike_before(self) -> Mask:
         return changed(self._small, self._before)
 
     @cached_property
-    def unlike_after(self) -> Grey:
+    def unlike_after(self) -> Mask:
         return changed(self._small, self._after.small)
 
     @cached_property
     def passing(self) -> Blobs:
-        return Blobs.of(cv2.min(self.unlike_before, self.unlike_after), self._die_px)
+        # A hand that is still there at the end has not passed, but must be counted.
+        unlike_after = cv2.max(self.unlike_after, self._hands_after)
+        return Blobs.of(cv2.min(self.unlike_before, unlike_after), self._die_px)
 
     def hand_over(self, at: complex) -> bool:
         return share_set(self.passing.hands, at, 0.7 * self._die_px) > 0.12
@@ -64,16 +68,16 @@ class Replay:
 
     def __init__(self, motion: Motion) -> None:
         self._now, self._die_px = motion.now, motion.die_px
-        self._before = motion.rest.seen_from(motion.now)
+        self.before, self.hands = motion.rest.seen_from(motion.now), motion.hands()
+        self._is_cut_short = len(motion.since_rest) == motion.since_rest.maxlen
         self._stills = [
-            _Still(each, self._now, self._before, self._die_px) for each in motion.since_rest
+            _Still(each, self._now, self.hands, self.before, self._die_px)
+            for each in motion.since_rest
         ]
 
     @cached_property
-    def _difference(self) -> Grey:
-        return cv2.max(
-            changed(self._now.small, self._before), changed(self._before, self._now.small)
-        )
+    def _difference(self) -> Mask:
+        return cv2.max(changed(self._now.small, self.before), changed(self.before, self._now.small))
 
     def differs_at(self, at: complex) -> bool:
         return share_set(self._difference, at, 0.45 * self._die_px) > _DIFFERS / 2
@@ -122,4 +126,5 @@ class Replay:
         at_s = self._stills[first].at_s
         soon = [still for still in self._stills[first:] if still.at_s < at_s + 0.15]
         rolled = any(still.nearest_loose(at, 1.6) is not None for still in soon)
-        return Departure(at_s, any(still.hand_over(at) for still in soon), rolled)
+        forgotten = first == 0 and self._is_cut_short
+        return Departure(at_s, forgotten or any(still.hand_over(at) for still in soon), rolled)

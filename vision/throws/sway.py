@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from .changes import Grey, changed
+from .changes import Mask, Small, changed
 
 _MOST_CORNERS = 60
 _LEAST_SPREAD = 0.2  # of the frame's area, covered by the corners that agree
 _SMALL_SHIFT_PX = 5.0
+_MOST_TURN = 0.05  # of turning and zooming, from one frame to the next
 
 
 @dataclass(frozen=True)
@@ -28,12 +29,12 @@ class Shift:
     def undone(self) -> "Shift":
         return Shift(1 / self.turn, -self.offset / self.turn)
 
-    def reach(self, frame: Grey) -> float:
+    def reach(self, frame: Small) -> float:
         """The furthest that it moves either of two opposite corners."""
-        corner = complex(*frame.shape[::-1])
+        corner = complex(*frame.shape[1::-1])
         return max(abs(self.offset), abs(self(corner) - corner))
 
-    def applied(self, frame: Grey, behind: Grey) -> Grey:
+    def applied(self, frame: Small, behind: Small) -> Small:
         """`frame` moved, with `behind` showing where it no longer reaches."""
         if self.reach(frame) < 0.2:
             return frame
@@ -47,8 +48,9 @@ class Shift:
         )
 
 
-def _fit(before: Grey, now: Grey) -> tuple[Shift, float] | None:
+def _fit(*frames: Small) -> tuple[Shift, float] | None:
     """The shift that most corners agree on, and how much of the frame those corners span."""
+    before, now = (cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY) for frame in frames)
     corners = cv2.goodFeaturesToTrack(cv2.pyrDown(before), _MOST_CORNERS, 0.01, 6)
     if corners is None or len(corners) < 2:
         return None
@@ -63,14 +65,19 @@ def _fit(before: Grey, now: Grey) -> tuple[Shift, float] | None:
     matrix, agree = cv2.estimateAffinePartial2D(
         corners, moved, ransacReprojThreshold=0.8, maxIters=200
     )
-    if matrix is None or not 0.8 < np.hypot(*matrix[:, 0]) < 1.25:
+    if matrix is None or abs(complex(*matrix[:, 0]) - 1) > _MOST_TURN:
         return None
-    spread = float(np.ptp(corners[agree.ravel() == 1], axis=0).prod()) / before.size
+    agreeing = corners[agree.ravel() == 1]
+    # Any two corners agree on some shift.
+    spread = float(np.ptp(agreeing, axis=0).prod()) / before.size if len(agreeing) > 2 else 0.0
     return Shift(complex(*matrix[:, 0]), complex(*matrix[:, 2])), spread
 
 
-def compare(before: Grey, now: Grey) -> tuple[Shift, Grey]:
-    """How the camera moved between two frames, and a mask of what else changed."""
+def compare(before: Small, now: Small, *, bare: bool) -> tuple[Shift, Mask]:
+    """How the camera moved between two frames, and a mask of what else changed.
+
+    Corners that move together are the scene only if `before` is `bare`: a hand has corners too.
+    """
     mask = changed(now, before)
     count = cv2.countNonZero(mask)
     if count < 3 or (fit := _fit(before, now)) is None:
@@ -78,8 +85,9 @@ def compare(before: Grey, now: Grey) -> tuple[Shift, Grey]:
     shift, spread = fit
     rest = changed(now, shift.applied(before, now))
     left = cv2.countNonZero(rest)
-    # On plain felt the only corners are on dice and hands, and those move by themselves.
-    explains_all = left <= 0.1 * count and shift.reach(now) < _SMALL_SHIFT_PX
-    if explains_all or (spread > _LEAST_SPREAD and left <= count * 1.02):
+    # On plain felt the only corners are on dice, and those move by themselves.
+    small = shift.reach(now) < _SMALL_SHIFT_PX
+    helps = left <= count * (1.02 if small else 0.7)
+    if (small and left <= 0.1 * count) or (bare and spread > _LEAST_SPREAD and helps):
         return shift, rest
     return Shift(), mask

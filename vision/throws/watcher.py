@@ -12,14 +12,13 @@ from ..reading import Picture, SeenDie
 from .changes import share_set
 from .judging import Lying
 from .ledger import Ledger, News
-from .motion import Motion
+from .motion import LONGEST_PAUSE_S, Motion
 from .throw import Throw
 
 DEFAULT_SETTLE_S = 0.15
 LATE_DIE_S = 1.0
 _ROLLS_ON_S = 0.5  # a die that moves by itself this soon had not really stopped
 _LONGEST_SPIN_S = 12.0
-_MOST_READINGS = 3
 _BETWEEN_READINGS_S = 0.05
 _ROUNDING_S = 1e-3
 
@@ -54,7 +53,7 @@ class ThrowWatcher:
         self._frame: Frame | None = None
         self._size_wh = (0, 0)
         self._latest: _Latest | None = None
-        self._has_rested = False
+        self._has_rested = self._some_unsettled = False
         self._read_s = self._rest_s = -math.inf
         self._rolling_since_s: float | None = None
         self._previous_s = 0.0
@@ -63,7 +62,8 @@ class ThrowWatcher:
     @property
     def idle(self) -> bool:
         """Nothing has moved since the tray was last read."""
-        return self._scene is not None and self._scene[0].moved_s <= self._rest_s and not self._due
+        waiting = self._due or self._some_unsettled
+        return self._scene is not None and self._scene[0].moved_s <= self._rest_s and not waiting
 
     @property
     def _due(self) -> bool:
@@ -108,7 +108,7 @@ class ThrowWatcher:
         self._size_wh = picture.shape[1], picture.shape[0]
         self._scene = (
             Motion(frame.at_s, frame.small),
-            Ledger(picture, frame.small.shape[1] / picture.shape[1]),
+            Ledger(frame.small.shape[1] / picture.shape[1]),
         )
         self._has_rested, self._rest_s, self._previous_s = False, -math.inf, frame.at_s
         return throws
@@ -118,7 +118,9 @@ class ThrowWatcher:
         settled_s = motion.now.at_s - self._settle_s + _ROUNDING_S
         if self._read_s > settled_s:
             return False
-        if self._rest_s < motion.moved_s <= settled_s:
+        if motion.moved_s <= settled_s and (self._some_unsettled or motion.moved_s > self._rest_s):
+            return True
+        if motion.hand_in_view and motion.now.at_s - motion.moved_s > LONGEST_PAUSE_S:
             return True
         if self._rolling_since_s is None:
             return False
@@ -134,19 +136,17 @@ class ThrowWatcher:
         picture, found = self._look(frame, ledger)
         if found:
             motion.die_px = statistics.median(die.size for die in found)
-        still = [
-            die for die in found if motion.is_still(die.at, die.size, still_for_s - _ROUNDING_S)
-        ]
-        if len(still) < len(found) and self._is_one_rolling(
-            [die for die in found if die not in still], motion
-        ):
+        still_for_s -= _ROUNDING_S
+        moving = [die for die in found if not motion.is_still(die.at, die.size, still_for_s)]
+        if moving and self._is_one_rolling(moving, motion):
             return
         if self._has_rested or not self._live:
-            news = ledger.update(still, picture, motion, opening=not self._has_rested)
+            news = ledger.update(found, moving, picture, motion, opening=not self._has_rested)
             self._take(news, picture, motion)
         else:
-            ledger.adopt(found, picture)
-        motion.mark_rest()
+            ledger.adopt(found)
+        motion.mark_rest([die.at for die in moving])
+        self._some_unsettled = bool(moving)
         self._has_rested, self._rest_s, self._rolling_since_s = True, frame.at_s, None
         self.in_view = tuple(die.seen for die in ledger.lying)
 
@@ -182,7 +182,7 @@ class ThrowWatcher:
 
     def _doubtful(self) -> list[Lying]:
         dice = self._latest.dice if self._latest else []
-        return [die for die in dice if not die.seen.sure and die.readings < _MOST_READINGS]
+        return [die for die in dice if not die.seen.sure and die.readings_left]
 
     def _read_again(self, frame: Frame, motion: Motion, ledger: Ledger) -> list[Throw]:
         """Noise and blur differ from frame to frame, so a second reading may settle a doubt."""
@@ -195,12 +195,12 @@ class ThrowWatcher:
             return []
         _, found = self._look(frame, ledger)
         for die in doubtful:
-            die.readings += 1
+            die.readings_left -= 1
             again = min(found, key=die.gap, default=None)
             if again and again.gap(die) < 0.4 and again.seen.confidence > die.seen.confidence:
                 # A reading that contradicts a likely earlier one is no ground for certainty.
-                trusted = again.shows_as(die) or die.seen.confidence < 0.5
-                die.seen = replace(again.seen, sure=again.seen.sure and trusted)
+                trusted = again.face == die.face or die.seen.confidence < 0.5
+                die.seen = die.shows = replace(again.seen, sure=again.seen.sure and trusted)
         return [] if self._doubtful() else self._report()
 
     def _report(self) -> list[Throw]:
