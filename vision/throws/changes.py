@@ -11,25 +11,40 @@ Small = NDArray[Any]  # (height, width, 3) uint8. In grey, a red die can vanish 
 Mask = NDArray[Any]  # (height, width) uint8, 0 or 255
 
 _LEAST_CHANGE = 10  # levels of any one colour
+_SHARP_EDGE = 28
 _SHARPER = 0.3  # of the contrast round a pixel
 _SKIN_FROM, _SKIN_TO = np.array([30, 135, 80]), np.array([255, 176, 127])
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-def changed(now: Small, before: Small) -> Mask:
-    """Real change. A shift of one pixel and an even change of light or its colour do not count."""
+def relit(before: Small, now: Small) -> Small:
+    """`before` in the light of `now`."""
     here, there = (frame[::8, ::8].reshape(-1, 3) + np.float32(4) for frame in (now, before))
     gains = np.partition(here / there, len(here) // 2, axis=0)[len(here) // 2]
+    return cv2.transform(before, np.column_stack([np.diag(gains), 4 * gains - 4]))
+
+
+def _in_any_colour(levels: Small, over: float) -> Mask:
+    blue, green, red = cv2.split(levels)
+    return cv2.threshold(cv2.max(cv2.max(blue, green), red), over, 255, cv2.THRESH_BINARY)[1]
+
+
+def changed(now: Small, before: Small) -> Mask:
+    """Real change. A shift of one pixel and an even change of light or its colour do not count."""
+    before = relit(before, now)
+    gaps = cv2.absdiff(now[::8, ::8], before[::8, ::8]).ravel()
     # The lower third of differences is noise even when a hand fills half of the frame.
-    noise = float(np.partition(np.abs(here - there * gains).ravel(), len(here))[len(here)])
-    before = cv2.transform(before, np.column_stack([np.diag(gains), 4 * gains - 4]))
+    noise = float(np.partition(gaps, len(gaps) // 3)[len(gaps) // 3])
     low, high = cv2.erode(before, _NEIGHBOURS), cv2.dilate(before, _NEIGHBOURS)
     # A fine detail is sharper in some frames than in others, as the camera moves.
     above = cv2.subtract(now, cv2.addWeighted(high, 1 + _SHARPER, low, -_SHARPER, 0))
     below = cv2.subtract(cv2.addWeighted(low, 1 + _SHARPER, high, -_SHARPER, 0), now)
-    blue, green, red = cv2.split(cv2.max(above, below))
-    beyond = cv2.max(cv2.max(blue, green), red)
-    return cv2.threshold(beyond, _LEAST_CHANGE + min(5 * noise, 25), 255, cv2.THRESH_BINARY)[1]
+    return _in_any_colour(cv2.max(above, below), _LEAST_CHANGE + min(5 * noise, 25))
+
+
+def sharp_edges(frame: Small) -> Mask:
+    """A die has these, and a shadow has not."""
+    return _in_any_colour(cv2.morphologyEx(frame, cv2.MORPH_GRADIENT, _NEIGHBOURS), _SHARP_EDGE)
 
 
 def skin(frame: Small) -> Mask:

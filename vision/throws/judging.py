@@ -16,7 +16,7 @@ _TUMBLE = 1.2
 _SHORT_FLIGHT = 0.7
 _FURTHEST_KNOCK = 5.0
 _TURNED_WITHIN = 1.8
-_FLICK_S = 0.25  # picking a die up and dropping it takes longer than this
+_FLICK_S = 0.35  # picking a die up and dropping it takes longer than this
 _HANDFUL = 3
 
 

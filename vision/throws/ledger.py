@@ -13,6 +13,7 @@ from .sway import Shift
 
 _SAME_PLACE = 0.3  # in diameters
 _SAME_LOOK = 0.88
+_SIMILAR_LOOK = 0.65
 _IN_HAND_S = 4.0  # a die that is put back within this time was only moved
 _UNDER_HAND_S = 12.0
 _MOST_COVERED = 200
@@ -150,6 +151,8 @@ def _is_unmoved(new: Lying, old: Lying) -> bool:
     if old.missing_since_s is not None and not old.covered:
         return False
     alike = likeness(new.patch, old.patch)
+    if new.face == old.face and new.gap(old) < _SAME_PLACE / 2:
+        return alike > _SIMILAR_LOOK
     # One pip more or less changes little of a die's look.
     return alike > (_SAME_LOOK if new.face == old.face or not new.seen.sure else 0.97)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from .changes import Blobs, Mask, Small, changed, grown, share_set, skin, square
+from .changes import Blobs, Mask, Small, changed, grown, relit, share_set, sharp_edges, skin, square
 from .sway import Shift, compare
 
 LONGEST_PAUSE_S = 3.0  # what lies still for longer is taken as part of the scene, not a hand
@@ -77,6 +77,7 @@ class Motion:
         if not len(rows) or any(map(in_tray, (2 * (columns + 1j * rows))[::step].tolist())):
             self.moved_s = at_s
         unheld = cv2.subtract(moving, grown(self.hands(), 7))
+        unheld = cv2.min(unheld, grown(sharp_edges(small), 5))
         if any(map(in_tray, Blobs.of(unheld, self.die_px).loose)):
             self.rolled_s = at_s
 
@@ -89,23 +90,23 @@ class Motion:
         middle = complex(min(at.real, round(size)), min(at.imag, round(size)))
         return share_set(lately, middle, 0.4 * size) < 0.04
 
-    def _is_hand(self, hands: Mask) -> bool:
+    def _is_hand(self, hands: Mask, before: Small) -> bool:
         """A shadow, or the place of a row of dice that has gone, is large too, but not skin."""
         paused_s, hidden_s = self.now.at_s - self.moved_s, self.now.at_s - self._bare_s
         if paused_s > LONGEST_PAUSE_S or (self.hand_in_view and hidden_s > _LONGEST_HIDDEN_S):
             return False
-        return cv2.countNonZero(cv2.min(hands, skin(self.now.small))) > self.die_px**2
+        new_skin = cv2.min(hands, cv2.subtract(skin(self.now.small), skin(before)))
+        return cv2.countNonZero(new_skin) > max(self.die_px**2, 0.15 * cv2.countNonZero(hands))
 
     def mark_rest(self, unsettled: Sequence[complex]) -> None:
         """`rest` shows the bare tray: under a hand or a moving die, it keeps what it showed."""
-        hidden = self.hands()
+        hidden, before = self.hands(), relit(self.rest.seen_from(self.now), self.now.small)
         if not self.hand_in_view:
             self._bare_s = self.now.at_s
-        self.hand_in_view = self._is_hand(hidden)
+        self.hand_in_view = self._is_hand(hidden, before)
         hidden = grown(hidden, 7) if self.hand_in_view else np.zeros_like(hidden)
         for at in unsettled:
             square(hidden, at, self.die_px)[:] = 255
-        bare = np.where(hidden[..., None], self.rest.seen_from(self.now), self.now.small)
-        self.rest = replace(self.now, small=bare)
+        self.rest = replace(self.now, small=np.where(hidden[..., None], before, self.now.small))
         if not hidden.any():
             self.since_rest.clear()

@@ -102,13 +102,14 @@ class Replay:
             )
             if still.hand_over(place) and (blob is None or abs(blob - place) > self._die_px):
                 by_hand = by_hand or flight < 0.5
-                misses += 1
+                misses += 1 if stirred else 2
             elif blob is None:
                 # While it overlaps its last place, a die hardly differs from the rest frame.
                 misses += stirred or place_s - still.at_s > 0.3
             else:
+                if stirred:  # one blob alone may be a fingertip or a glint
+                    flight = max(flight, abs(blob - at) / self._die_px)
                 place, place_s, misses, stirred = blob, still.at_s, 0, True
-                flight = max(flight, abs(place - at) / self._die_px)
             if misses > 1:
                 break
         return Arrival(flight, place, place_s, by_hand, stirred or by_hand)

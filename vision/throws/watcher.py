@@ -53,7 +53,8 @@ class ThrowWatcher:
         self._frame: Frame | None = None
         self._size_wh = (0, 0)
         self._latest: _Latest | None = None
-        self._has_rested = self._some_unsettled = False
+        self._has_rested = False
+        self._awaited: Sequence[Lying] = ()  # dice that still moved at the last reading
         self._read_s = self._rest_s = -math.inf
         self._rolling_since_s: float | None = None
         self._previous_s = 0.0
@@ -62,7 +63,7 @@ class ThrowWatcher:
     @property
     def idle(self) -> bool:
         """Nothing has moved since the tray was last read."""
-        waiting = self._due or self._some_unsettled
+        waiting = self._due or self._awaited
         return self._scene is not None and self._scene[0].moved_s <= self._rest_s and not waiting
 
     @property
@@ -116,9 +117,11 @@ class ThrowWatcher:
     def _is_time_to_read(self, motion: Motion) -> bool:
         """When all is still, or when dice have stopped rolling though a hand still moves."""
         settled_s = motion.now.at_s - self._settle_s + _ROUNDING_S
+        if self._awaited and not self._moving(self._awaited, motion, self._settle_s):
+            return True
         if self._read_s > settled_s:
             return False
-        if motion.moved_s <= settled_s and (self._some_unsettled or motion.moved_s > self._rest_s):
+        if motion.moved_s <= settled_s and motion.moved_s > self._rest_s:
             return True
         if motion.hand_in_view and motion.now.at_s - motion.moved_s > LONGEST_PAUSE_S:
             return True
@@ -126,6 +129,11 @@ class ThrowWatcher:
             return False
         endless = motion.now.at_s - self._rolling_since_s > _LONGEST_SPIN_S
         return endless or motion.rolled_s <= settled_s
+
+    @staticmethod
+    def _moving(dice: Sequence[Lying], motion: Motion, within_s: float) -> list[Lying]:
+        for_s = within_s - _ROUNDING_S
+        return [die for die in dice if not motion.is_still(die.at, die.size, for_s)]
 
     def _look(self, frame: Frame, ledger: Ledger) -> tuple[Picture, list[Lying]]:
         picture, self._read_s = frame.picture(), frame.at_s
@@ -136,8 +144,7 @@ class ThrowWatcher:
         picture, found = self._look(frame, ledger)
         if found:
             motion.die_px = statistics.median(die.size for die in found)
-        still_for_s -= _ROUNDING_S
-        moving = [die for die in found if not motion.is_still(die.at, die.size, still_for_s)]
+        self._awaited = moving = self._moving(found, motion, still_for_s)
         if moving and self._is_one_rolling(moving, motion):
             return
         if self._has_rested or not self._live:
@@ -146,7 +153,6 @@ class ThrowWatcher:
         else:
             ledger.adopt(found)
         motion.mark_rest([die.at for die in moving])
-        self._some_unsettled = bool(moving)
         self._has_rested, self._rest_s, self._rolling_since_s = True, frame.at_s, None
         self.in_view = tuple(die.seen for die in ledger.lying)
 
