@@ -48,7 +48,7 @@ class Sprite:
         turn[:, 2] += (min(0, left), min(0, top))
         size_wh, blur = (
             region.shape[1::-1],
-            (1 + round(abs(streak.real)), 1 + round(abs(streak.imag))),
+            (round(abs(streak.real)) | 1, round(abs(streak.imag)) | 1),
         )
         through = cv2.blur(
             cv2.warpAffine(self.through, turn, size_wh, borderValue=(255,) * 3), blur

@@ -13,7 +13,7 @@ Mask = NDArray[Any]  # (height, width) uint8, 0 or 255
 _LEAST_CHANGE = 10  # levels of any one colour
 _SHARP_EDGE = 28
 _SHARPER = 0.3  # of the contrast round a pixel
-_SKIN_FROM, _SKIN_TO = np.array([30, 135, 80]), np.array([255, 176, 127])
+_SKIN_FROM, _SKIN_TO = np.array([0, 25, 30]), np.array([24, 180, 255])  # hue, saturation, value
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -48,8 +48,8 @@ def sharp_edges(frame: Small) -> Mask:
 
 
 def skin(frame: Small) -> Mask:
-    """Every tone of skin falls in this range of colour. So does wood."""
-    return cv2.inRange(cv2.cvtColor(frame, cv2.COLOR_BGR2YCrCb), _SKIN_FROM, _SKIN_TO)
+    """Light and dark skin share a hue. So does wood."""
+    return cv2.inRange(cv2.cvtColor(frame, cv2.COLOR_BGR2HSV), _SKIN_FROM, _SKIN_TO)
 
 
 def grown(mask: Mask, side: int) -> Mask:

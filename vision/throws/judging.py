@@ -17,6 +17,7 @@ _SHORT_FLIGHT = 0.7
 _FURTHEST_KNOCK = 5.0
 _TURNED_WITHIN = 1.8
 _FLICK_S = 0.35  # picking a die up and dropping it takes longer than this
+_LONGEST_PUSH_S = 1.0
 _HANDFUL = 3
 
 
@@ -46,11 +47,12 @@ def _could_be(new: Lying, old: Lying) -> bool:
     return new.seen.kind == old.seen.kind or not (new.seen.sure and old.seen.sure)
 
 
-def _least_flight(new: Lying, old: Lying, went: Departure) -> float:
+def _least_flight(new: Lying, old: Lying, came: Arrival, went: Departure) -> float:
     """How far a die must come by itself. One that was just in a hand may only have slid."""
     if not went.by_hand:
         return _SHORT_FLIGHT
-    return LONG_FLIGHT if new.face == old.face else _TUMBLE
+    pushed = new.face == old.face and came.start_s - went.at_s < _LONGEST_PUSH_S
+    return LONG_FLIGHT if pushed else _TUMBLE
 
 
 def _was_moved(new: Lying, old: Lying, came: Arrival, went: Departure, among_thrown: bool) -> bool:
@@ -62,7 +64,7 @@ def _was_moved(new: Lying, old: Lying, came: Arrival, went: Departure, among_thr
     flicked = went.by_hand and abs(came.start_s - went.at_s) < _FLICK_S
     if flicked and from_its_place and gap < _FURTHEST_KNOCK and not among_thrown:
         return True
-    if came.flight >= _least_flight(new, old, went):
+    if came.flight >= _least_flight(new, old, came, went):
         return False
     if not came.stirred and not went.by_hand:  # a jolt, a change of light, or a cut
         doubtful = not (new.shows.sure and old.shows.sure)
@@ -107,11 +109,12 @@ def find_moved(
 
 
 def ask_where_mistakable(thrown: Sequence[Lying], moved: dict[Lying, Lying]) -> None:
-    """After two like dice collide and both show new faces, a player must say which was thrown."""
+    """After two like dice collide, only a player can say which of them was thrown."""
     for knocked, old in moved.items():
         for die in thrown:
             alike = die.seen.kind == knocked.seen.kind and colour_gap(die.patch, old.patch) < 0.5
-            unclear = knocked.face not in (old.face, die.face)
+            slid = knocked.face == old.face and knocked.gap(old) < 1
+            unclear = knocked.face != die.face and not slid
             if alike and unclear and die.gap(old) < _FURTHEST_KNOCK and knocked.gap(old) > 0.5:
                 values = (
                     value for value in (die.seen.value, knocked.seen.value) if value is not None
