@@ -8,6 +8,7 @@ import numpy as np
 
 from dicewatch.models.runners import Networks
 from dicewatch.vision.finding import find_spots
+from dicewatch.vision.posing import Candidate, look_at
 from dicewatch.vision.reading import Picture
 from dicewatch.vision.warping import shrink, warp
 
@@ -17,7 +18,8 @@ from .render.arrays import Array
 from .render.grounds import random_ground
 
 _GROUND_PX = 256
-_MOST_FROM_A_GROUND = 3
+_MOST_FROM_A_GROUND = 5
+_EASY_SHARE = 0.25  # of those that the pose network already refuses
 
 
 def blank_close_up(picture: Picture, centre: complex, size: float) -> Array:
@@ -34,14 +36,18 @@ def blank_close_up(picture: Picture, centre: complex, size: float) -> Array:
 
 
 def _decoys_in_a_ground(networks: Networks, assets: Assets, rng: Random) -> Iterator[Array]:
-    ground = random_ground(rng, _GROUND_PX, rng.uniform(25, 70), assets.photos)
+    black_felt = (rng.uniform(0.01, 0.12),) * 3 if rng.random() < 0.12 else None
+    ground = random_ground(rng, _GROUND_PX, rng.uniform(25, 70), assets.photos, black_felt)
     if rng.random() < 0.15:
         radius_px = CLOSE_UP_DIE_PX * rng.uniform(0.4, 0.6)
         dish = dish_of_dice(assets, rng, cv2.resize(ground, (CLOSE_UP_PX,) * 2), radius_px)
         yield blank_close_up(dish, complex(CLOSE_UP_PX, CLOSE_UP_PX) / 2, CLOSE_UP_DIE_PX)
         return
-    for spot in find_spots(networks, ground)[:_MOST_FROM_A_GROUND]:
-        yield blank_close_up(ground, complex(spot.x, spot.y), spot.size)
+    found = [Candidate(ground, spot) for spot in find_spots(networks, ground)[:_MOST_FROM_A_GROUND]]
+    look_at(networks, found, (0,))
+    for each in found:
+        if each.styles[0] < 0.9 or rng.random() < _EASY_SHARE:
+            yield blank_close_up(ground, each.centre, each.size)
 
 
 class Decoys:

@@ -45,7 +45,7 @@ TILE = np.dtype(
 _STYLE_SHARES = {
     "d4": 2.5,
     "d4-barrel": 1.5,
-    "d6-pips": 28,
+    "d6-pips": 30,
     "d6": 11,
     "d8": 8,
     "d10": 8,
@@ -126,7 +126,7 @@ def dish_of_dice(assets: Assets, rng: Random, ground: Array, radius_px: float) -
     """`ground` with a dish in its middle that holds a few dice."""
     side = len(ground)
     ground = add_dish(ground, rng, np.full(2, side / 2), radius_px)
-    px_per_mm = radius_px * rng.uniform(0.4, 0.85) / (2 * _RADIUS_MM)
+    px_per_mm = radius_px * rng.uniform(0.2, 0.85) / (2 * _RADIUS_MM)
     camera = Camera.looking_at_origin((side, side), 200, px_per_mm, abs(rng.gauss(0, 10)))
     reach_mm = 0.8 * (radius_px / px_per_mm - _RADIUS_MM)
     first = random_die(rng.choice(("d6-pips", _random_style(rng))), assets.atlas, rng, _RADIUS_MM)

@@ -56,13 +56,20 @@ def _presence(candidate: Candidate, is_a_face: float = 0.5) -> float:
     return float(odds / (1 + odds))
 
 
-def _distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Where two candidates are the same die, or one is a part of the other, keep the likelier."""
+def _distinct(merits: dict[Candidate, float], enough: float = 0.0) -> list[Candidate]:
+    """Where two candidates are the same die, or one is a part of the other, keep the better.
+
+    A pip in a die looks like a die in a dish, so the outer one wins only with `enough` merit.
+    """
+
+    def hides(better: Candidate, other: Candidate) -> bool:
+        smaller, larger = sorted((better.size, other.size))
+        settled = larger < 1.7 * smaller or merits[better] > enough
+        return settled and abs(better.centre - other.centre) < 0.4 * larger
+
     kept: list[Candidate] = []
-    for each in sorted(candidates, key=lambda each: -_presence(each)):
-        if all(
-            abs(each.centre - other.centre) > 0.4 * max(each.size, other.size) for other in kept
-        ):
+    for each in sorted(merits, key=lambda each: -merits[each]):
+        if not any(hides(better, each) for better in kept):
             kept.append(each)
     return kept
 
@@ -126,7 +133,8 @@ class Reader:
         for angle in _FIRST_ANGLES_DEG:
             look_at(self._networks, candidates, (angle,))
             candidates = [each for each in candidates if _presence(each) > 0.03]
-        faces = {each: each.faces() for each in _distinct(candidates)}
+        distinct = _distinct({each: _presence(each) for each in candidates}, enough=0.995)
+        faces = {each: each.faces() for each in distinct}
         finished("pose")
         reads = self._read_tops(faces, list(faces), size_wh, view, thorough=False)
         finished("read")
@@ -134,7 +142,13 @@ class Reader:
         look_at(self._networks, doubtful, _FURTHER_ANGLES_DEG)
         faces |= {each: each.faces() for each in doubtful}
         reads |= self._read_tops(faces, doubtful, size_wh, view, thorough=True)
-        present = _distinct([each for each, read in reads.items() if read.presence > 0.5])
+        present = _distinct(
+            {
+                each: read.presence + read.confidence
+                for each, read in reads.items()
+                if read.presence > 0.5
+            }
+        )
         stacked = flags.stacked(present, [reads[each].top for each in present])
         dice = [
             _seen(reads[each], piled, size_wh, view)

@@ -15,6 +15,7 @@ from .posing import Face
 from .warping import Floats
 
 _LEAN_ERROR = 0.13  # of the pose network's normals, with the error of a flat guess at the lens
+_TRUST_IN_SHADING = 0.5  # real lamps mislead the pose network more than rendered ones do
 _STEPS = np.linspace(-0.72, 0.72, 13)
 _TILTS = (_STEPS + 1j * _STEPS[:, None]).ravel()
 _FOCAL_LENGTHS = (0.9, 3.0)  # in picture widths: a whole frame, and a crop from one
@@ -49,6 +50,7 @@ def tops_from_picture(dice: Sequence[Sequence[Face]], size_wh: tuple[int, int]) 
         [_TILTS + (off_centre / focal)[:, None] for focal in _FOCAL_LENGTHS], axis=1
     )
     evidence = np.array([face.looks_on_top + 1e-4 for face in faces]) / _trained_prior(leans)
+    evidence **= _TRUST_IN_SHADING
     # (faces, cameras); the floor lets a cocked die disagree with the rest
     fits = evidence[:, None] * (_bell(ups - leans[:, None], _LEAN_ERROR, _LEAN_ERROR) + 0.01)
     starts = np.cumsum([0, *map(len, dice)])

@@ -47,6 +47,7 @@ class Cut(NamedTuple):
     pip_radius: float
     pip_spacing: float
     six_spacing: float  # the two rows of a six, as a share of the pip spacing
+    two_slant: float  # 1 sets a two along the diagonal, and 0 straight down
     lone_pip_radius: float
     pip_hole: float  # some pips are rings
     corner_numerals: float  # a tetrahedron has three numerals a face, this far from its centre
@@ -152,8 +153,8 @@ def _random_cut(style: str, shape: Solid, stroke: float, rng: Random) -> Cut:
             style, 1.42
         )
         height *= rng.uniform(0.8, 1.2)
-    spacing = rng.uniform(0.4, 0.6 if corner > 1.5 * face else 0.53)
-    pip = min(rng.uniform(0.125, 0.245), spacing * 0.48)
+    spacing = rng.uniform(0.33, 0.66 if corner > 1.55 * face else 0.54)
+    pip = min(rng.uniform(0.12, 0.27), spacing * rng.uniform(0.42, 0.52))
     return Cut(
         corner_radius=corner,
         edge_softness=softness,
@@ -163,7 +164,8 @@ def _random_cut(style: str, shape: Solid, stroke: float, rng: Random) -> Cut:
         weight=(rng.uniform(0.05, 0.115) - stroke) * rng.uniform(0.5, 1) + 0.004,
         pip_radius=pip * face,
         pip_spacing=spacing * face,
-        six_spacing=rng.uniform(0.82, 1.0),
+        six_spacing=max(rng.uniform(0.58, 1.1), 1.1 * pip / spacing),
+        two_slant=float(rng.random() < 0.8),
         lone_pip_radius=face * (rng.uniform(0.25, 0.45) if rng.random() < 0.3 else pip),
         pip_hole=rng.uniform(0.3, 0.6) if rng.random() < 0.04 else 0.0,
         corner_numerals=0.8 * face if style == "d4" else 0.0,

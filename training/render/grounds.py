@@ -179,6 +179,17 @@ def _add_clutter(ground: Array, rng: Random, die_px: float) -> None:
         )
 
 
+def _add_dust(ground: Array, rng: Random, die_px: float) -> None:
+    """Crumbs and lint. On black felt, one speck looks much like the 1 of a black die."""
+    side = len(ground)
+    for _ in range(1 + round(rng.random() * (side / die_px) ** 2)):
+        x, y, reach = rng.randrange(side), rng.randrange(side), die_px * rng.uniform(0.015, 0.07)
+        path = np.cumsum([[rng.gauss(0, reach), rng.gauss(0, reach)] for _ in range(3)], axis=0)
+        colour = _bytes(hsv(rng.random(), rng.random() * 0.3, rng.uniform(0.25, 1)))
+        points = (path * rng.choice((0.4, 1)) + (x, y)).astype(np.int32)
+        cv2.polylines(ground, [points], False, colour, 1 + round(reach * rng.random()), cv2.LINE_AA)
+
+
 def _add_thing(ground: Array, rng: Random, die_px: float, thing: Array) -> None:
     """Paste a BGRA cut-out: a coin, a fruit, a tool."""
     side = len(ground)
@@ -193,7 +204,7 @@ def _add_thing(ground: Array, rng: Random, die_px: float, thing: Array) -> None:
 
 def add_dish(ground: Array, rng: Random, centre_xy: Array, radius_px: float) -> Array:
     """A cup or small tray on `ground`. With dice in it, it looks much like a die with pips."""
-    side, corners = len(ground), rng.choice((4, 6, 8, 40, 40, 40))
+    side, corners = len(ground), rng.choice((4, 4, 6, 8, 40, 40, 40))
     angles = np.arange(corners) * math.tau / corners + rng.random() * 6
     ring = np.stack([np.cos(angles), np.sin(angles)], 1) * radius_px
     inside = np.zeros((side, side), np.uint8)
@@ -230,5 +241,7 @@ def random_ground(
             _add_thing(ground, rng, die_px, photo)
         else:
             _add_clutter(ground, rng, die_px)
+    if rng.random() < (0.5 if ground.mean() < 50 else 0.08):
+        _add_dust(ground, rng, die_px)
     turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.choice((0, rng.uniform(0, 360))), 1)
     return cv2.warpAffine(ground, turn, (side, side), borderMode=cv2.BORDER_REFLECT)

@@ -27,7 +27,8 @@ class Material(NamedTuple):
     frame_inset: float = 0.0  # a line round each face, in face radii from its edge
     frame_width: float = 0.0
     ornament: float = 0.0
-    rim: float = 0.0  # how much ink covers the rounded corners, leaving each face an inlay
+    rim: float = 0.0  # how much ink covers a cube, but for a disc on each face
+    inlay: float = 1.0  # that disc, in face radii
     glint: float = 0.0  # streaks of light along the edges
     foil: float = 0.0  # metallic ink, bright in some places and dark in others
 
@@ -117,7 +118,8 @@ def random_material(rng: Random, pips: bool) -> Material:
         frame_inset=rng.choice((0.0, rng.uniform(0.08, 0.2))),
         frame_width=rng.uniform(0.03, 0.11) * framed,
         ornament=rng.uniform(0.4, 1) if rng.random() < (0.01 if pips else 0.035) else 0.0,
-        rim=rng.uniform(0.6, 1) if pips and rng.random() < 0.1 else 0.0,
+        rim=rng.uniform(0.6, 1) if pips and rng.random() < 0.13 else 0.0,
+        inlay=rng.uniform(0.65, 1),
         glint=rng.uniform(0.3, 1) if rng.random() < 0.3 else 0.0,
         foil=rng.uniform(0.4, 1.3) if rng.random() < 0.2 else 0.0,
     )

@@ -111,6 +111,8 @@ def _rounded_normal(point: Vector, planes: Array, cut: Cut, face: int) -> tuple[
 def _pip(x: float, y: float, count: int, cut: Cut) -> tuple[float, float, float]:
     radius = cut.lone_pip_radius if count == 1 else cut.pip_radius
     across = cut.pip_spacing * (cut.six_spacing if count == 6 else 1.0)
+    if count == 2:
+        across *= cut.two_slant
     best, dx, dy = 99.0, 0.0, 0.0
     for column in range(-1, 2):
         for row in range(-1, 2):
@@ -179,6 +181,15 @@ def _body_colour(point: Vector, material: Material) -> Vector:
 def _tarnish(point: Vector, slope: Vector, material: Material) -> float:
     patches = _noise(_along(point, slope, 0.25), 6.0, material.noise_offset)
     return min(0.7, material.foil * (patches - 0.42))
+
+
+@compiled
+def _beyond_inlay(point: Vector, pixel: float, cut: Cut, material: Material) -> float:
+    """On a cube: 1 outside the disc that holds a face's pips."""
+    radius = max(material.inlay * cut.face_radius, 1.42 * cut.pip_spacing + 1.15 * cut.pip_radius)
+    radius = min(radius, math.sqrt(cut.corner_radius**2 - cut.face_radius**2) - 0.01)
+    off_centre = math.sqrt(max(0.0, _dot(point, point) - cut.face_radius**2))
+    return _clamp((off_centre - radius) / pixel + 0.5)
 
 
 @compiled
@@ -259,7 +270,7 @@ def draw_die(
                 _, _, through, back = _cross_solid(point, bent, planes, cut.corner_radius)
                 ghost, _ = _mark(_along(point, bent, through), back, marks, fields, cut)
                 glow = 0.45 + 0.6 * behind[1] + 0.5 * _NOISE[back & 31, face & 31, 0]
-                inner = _mix(_along((0.0, 0.0, 0.0), colour, glow), behind, 0.2)
+                inner = _mix(_along((0.0, 0.0, 0.0), colour, glow), behind, material.clearness**3)
                 inner = _mix(inner, material.ink, _clamp(ghost / pixel / 3 + 0.5) * 0.33)
                 colour = _mix(colour, inner, material.clearness)
             inside, slope = _mark(point, face, marks, fields, cut)
@@ -272,8 +283,8 @@ def draw_die(
                     paint = material.accent_ink
                 if material.foil > 0:
                     paint = _mix(paint, (0.0, 0.0, 0.0), _tarnish(point, slope, material))
-            if face < 0 or face >= len(marks):
-                ink = material.rim
+            if material.rim > 0:
+                ink = max(ink, material.rim * _beyond_inlay(point, pixel, cut, material))
             colour = _mix(colour, paint, max(ink, _trim(point, edge, inside, pixel, cut, material)))
             colour = _lit(colour, normal, ray, lights, material, material.gloss * (1 - 0.3 * ink))
             if material.glint > 0 and edge < 0.035 and face >= 0:
