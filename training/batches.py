@@ -121,7 +121,7 @@ def _face_cells(record: Array, centre: Array, to_crop: Array) -> tuple[Array, Ar
 
 def pose_examples(stock: Stock, rng: Random) -> list[Example]:
     record = stock.pick(rng, decoy_share=0.17)
-    picture, scale = _as_photographed(record["picture"], rng, 19)
+    picture, scale = _as_photographed(record["picture"], rng, 16)
     if rng.random() < 0.12:
         picture = _cut_by_edge(picture, rng)
     return [_pose_example(record, picture, scale, rng) for _ in range(2)]
@@ -163,7 +163,7 @@ def _face_turn(text: int, rng: Random) -> tuple[float, int]:
 def face_examples(stock: Stock, rng: Random) -> list[Example]:
     record = stock.pick(rng, decoy_share=0.2)
     picture, scale = _as_photographed(
-        record["picture"], rng, 22 if STYLES[record["style"]] == "d6-pips" else 30
+        record["picture"], rng, 16 if STYLES[record["style"]] == "d6-pips" else 28
     )
     return [
         _face_example(record, picture, scale, rng)

@@ -150,6 +150,10 @@ def tile(assets: Assets, rng: Random) -> Array:
     count = min(round(rng.choice((0, 0.1, 0.15, 0.2, 0.3)) * (TILE_PX / die_px) ** 2 + 0.45), 14)
     if rng.random() < 0.1:
         die_px, count = rng.uniform(62, 190), 1
+    in_a_cup = rng.random() < 0.12
+    if in_a_cup:
+        die_px, count = rng.uniform(9, 20), rng.randint(1, 5)
+    reach_px = die_px * rng.uniform(0.5, 1.1) if in_a_cup else TILE_PX / 2 - 4
     px_per_mm = die_px / (2 * _RADIUS_MM)
     distance = max(TILE_PX / px_per_mm * rng.uniform(1.5, 5), 80)
     camera = Camera.looking_at_origin(
@@ -159,7 +163,8 @@ def tile(assets: Assets, rng: Random) -> Array:
     matching, huddle = rng.random() < 0.5, rng.choice((0, 0.3, 0.75))
 
     def anywhere() -> Array:
-        return camera.floor_point(rng.uniform(4, TILE_PX - 4), rng.uniform(4, TILE_PX - 4), 7)
+        x, y = (TILE_PX / 2 + rng.uniform(-reach_px, reach_px) for _ in range(2))
+        return camera.floor_point(x, y, 7)
 
     dice: list[Die] = []
     for _ in range(count):
@@ -171,6 +176,8 @@ def tile(assets: Assets, rng: Random) -> Array:
     ground = random_ground(rng, TILE_PX, min(die_px, 50), assets.photos, like)
     if not count and rng.random() < 0.4:  # its dice are too small for the finder to know
         ground = dish_of_dice(assets, rng, ground, rng.uniform(6, 12))
+    elif in_a_cup:
+        ground = add_dish(ground, rng, np.full(2, TILE_PX / 2), reach_px + 0.7 * die_px)
     elif rng.random() < 0.15:
         middle = np.array([rng.uniform(20, TILE_PX - 20) for _ in range(2)])
         middle = camera.project(dice[0].position) + middle / 8 - 8 if dice else middle

@@ -45,6 +45,10 @@ class Verdict:
     emblem: bool
     is_a_face: float
 
+    @property
+    def best_chance(self) -> float:
+        return next(iter(self.chances.values()), 0.0)
+
 
 def _angles(face: Face, candidate: Candidate) -> list[float]:
     style = candidate.style

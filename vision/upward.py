@@ -15,10 +15,11 @@ from .posing import Face
 from .warping import Floats
 
 _LEAN_ERROR = 0.13  # of the pose network's normals, with the error of a flat guess at the lens
-_TRUST_IN_SHADING = 0.5  # real lamps mislead the pose network more than rendered ones do
+_TRUST_IN_SHADING = 0.2  # real lamps mislead the pose network more than rendered ones do
 _STEPS = np.linspace(-0.72, 0.72, 13)
 _TILTS = (_STEPS + 1j * _STEPS[:, None]).ravel()
 _FOCAL_LENGTHS = (0.9, 3.0)  # in picture widths: a whole frame, and a crop from one
+_LEAST_VIEW = 25.0  # in face radii
 
 
 def _bell(offsets: NDArray[np.complexfloating], across: float, along: float) -> Floats:
@@ -45,7 +46,10 @@ def tops_from_picture(dice: Sequence[Sequence[Face]], size_wh: tuple[int, int]) 
     if not faces:
         return []
     leans = np.array([face.lean for face in faces])
-    off_centre = (np.array([face.centre for face in faces]) - complex(*size_wh) / 2) / max(size_wh)
+    off_centre = np.array([face.centre for face in faces]) - complex(*size_wh) / 2
+    # No camera is so close that one die fills a wide view: such a picture is a crop.
+    width = max(*size_wh, _LEAST_VIEW * float(np.median([face.size for face in faces])))
+    off_centre = off_centre / width
     ups = np.concatenate(
         [_TILTS + (off_centre / focal)[:, None] for focal in _FOCAL_LENGTHS], axis=1
     )

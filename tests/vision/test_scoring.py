@@ -79,6 +79,7 @@ def test_labels_saved_on_windows_score_the_same(tmp_path):
         ("{oops", "line 2: Invalid JSON"),
         ('{"image": "a.jpg", "dice": [{"kind": "d7", "value": 1}]}', "no 'd7' die"),
         ('{"image": "a.jpg", "dice": [{"kind": "d6", "value": 9}]}', "shows 1 to 6"),
+        ('{"image": "a.jpg", "dice": [{"kind": "d6", "value": 1, "at": [NaN, 0]}]}', "finite"),
         ('{"image": "gone.jpg", "dice": []}', "gone.jpg: cannot be opened"),
     ],
 )

@@ -11,7 +11,7 @@ from ...rules.dice import Die, faces
 LABELS_FILE = "labels.jsonl"
 
 
-class Label(BaseModel):
+class Label(BaseModel, allow_inf_nan=False):
     kind: str
     value: int | None
     box: tuple[float, float, float, float] | None = None

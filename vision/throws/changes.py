@@ -76,7 +76,8 @@ class Blobs:
     loose: list[complex]
 
     @classmethod
-    def of(cls, mask: Mask, die_px: float) -> "Blobs":
+    def of(cls, mask: Mask, die_px: float, least_arm: float = 2.8) -> "Blobs":
+        """`least_arm` is the length, in dice, from which a part at the frame's edge is a hand."""
         # A camera that has moved leaves hairlines along the tray's rim.
         thick = cv2.erode(mask, np.ones((2, 2), np.uint8))
         join = max(3, round(die_px * 0.4) | 1)
@@ -88,7 +89,7 @@ class Blobs:
             box = np.s_[y : y + down, x : x + across]
             # An arm reaches in from the edge. A handful of dice in the air does not.
             at_edge = x == 0 or y == 0 or x + across == width or y + down == height
-            if max(across, down) > die_px * (2.8 if at_edge else 7):
+            if max(across, down) > die_px * (least_arm if at_edge else 7):
                 inside = cv2.drawContours(np.zeros_like(mask), [outline], 0, 255, cv2.FILLED)
                 hands = cv2.max(hands, cv2.min(inside, joined))
             elif cv2.countNonZero(mask[box]) >= max(3, 0.03 * die_px**2):

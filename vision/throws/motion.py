@@ -76,14 +76,18 @@ class Motion:
         step = 1 + len(rows) // 24
         if not len(rows) or any(map(in_tray, (2 * (columns + 1j * rows))[::step].tolist())):
             self.moved_s = at_s
-        unheld = cv2.subtract(moving, grown(self.hands(), 7))
+        reaching_in = Blobs.of(self._unlike_rest(), self.die_px, least_arm=0).hands
+        unheld = cv2.subtract(moving, grown(reaching_in, 7))
         unheld = cv2.min(unheld, grown(sharp_edges(small), 5))
         if any(map(in_tray, Blobs.of(unheld, self.die_px).loose)):
             self.rolled_s = at_s
 
+    def _unlike_rest(self) -> Mask:
+        return changed(self.now.small, self.rest.seen_from(self.now))
+
     def hands(self) -> Mask:
         """Where a hand or its shadow is now."""
-        return Blobs.of(changed(self.now.small, self.rest.seen_from(self.now)), self.die_px).hands
+        return Blobs.of(self._unlike_rest(), self.die_px).hands
 
     def is_still(self, at: complex, size: float, for_s: float) -> bool:
         lately = square(self._pixel_moved_s, at, size) > self.now.at_s - for_s
