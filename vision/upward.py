@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from .posing import Face
 from .warping import Floats
 
-_LEAN_ERROR = 0.13  # of the pose network's normals, with the error of a flat guess at the lens
+_LEAN_ERROR = 0.12  # of the pose network's normals, with the error of a flat guess at the lens
 _TRUST_IN_SHADING = 0.2  # real lamps mislead the pose network more than rendered ones do
 _STEPS = np.linspace(-0.72, 0.72, 13)
 _TILTS = (_STEPS + 1j * _STEPS[:, None]).ravel()

@@ -11,6 +11,7 @@ from dicewatch.calibration import Profile
 from tests.vision.parts import atlas, reader, sample, sample_dice, values
 from training.render.camera import Camera
 from training.render.grounds import random_ground
+from training.render.scene import render
 from training.render.trays import Tray, plain_dice
 
 SIZE = (960, 720)
@@ -40,6 +41,24 @@ def test_a_sliver_of_a_picture_holds_no_dice(size):
 def test_patterns_print_and_fingers_give_no_sure_die():
     grounds = [random_ground(Random(seed), 400, 50) for seed in range(12)]
     assert [die for ground in grounds for die in reader().read(ground) if die.sure] == []
+
+
+def test_crumbs_on_black_felt_are_not_ones():
+    picture = replace(TRAY, felt=(0.03, 0.03, 0.03)).photograph(
+        [die_of("d20").showing(17, 0, 0)], atlas(), Random(0)
+    )
+    for index, at in enumerate([(150, 200), (700, 160), (260, 560), (760, 520)]):
+        cv2.ellipse(picture, at, (2 + index, 2), 40 * index, 0, 360, (220, 220, 220), -1)
+    assert values(reader().read(picture)) == [("d20", 17)]
+
+
+@pytest.mark.parametrize("corners", [4, 40])
+def test_a_dish_that_holds_a_die_is_not_a_die(corners):
+    angles = (np.arange(corners) + 0.5) * math.tau / corners
+    outline = (np.stack([np.cos(angles), np.sin(angles)], 1) * 300 + (480, 360)).astype(np.int32)
+    ground = cv2.fillPoly(np.full((720, 960, 3), 200, np.uint8), [outline], (30, 30, 30))
+    picture = render([die_of("d6-pips").showing(3, 0, 0)], TRAY.camera, ground, atlas())
+    assert values(reader().read(picture)) == [("d6", 3)]
 
 
 def test_a_centre_is_where_the_die_is():

@@ -3,12 +3,14 @@
 from itertools import chain
 
 import cv2
+import numpy as np
 import pytest
 
 from benchmarks import watching
 from benchmarks.throws import Tally, play
 from dicewatch.vision.frame import Frame
 from dicewatch.vision.throws import ThrowWatcher
+from dicewatch.vision.throws.changes import changed
 from tests.vision.parts import atlas, reader, sample, sample_dice, values
 from training.staging import moves
 from training.staging.stage import Stage
@@ -113,6 +115,30 @@ def test_a_die_knocked_by_a_thrown_one_keeps_its_value(table):
     table.throw(3)
     table.play(moves.throw_into(table.stage, table.stage.new_piece("d6", 5), table.stage.pieces[0]))
     assert (table.logged, table.in_view) == ([[3], [5]], [3, 5])
+
+
+def test_when_like_dice_collide_the_player_is_asked_which_was_thrown(table):
+    table.throw(3)
+    table.play(moves.throw_into(table.stage, *table.pieces(6), table.stage.pieces[0]))
+    (die,) = table.reports[-1].thrown_dice
+    assert (die.sure, sorted(die.likeliest)) == (False, [4, 6])
+
+
+def test_a_short_throw_after_a_cut_is_logged(table):
+    table.throw(3)
+    gone = table.stage.pieces.pop()
+    table.play()
+    (piece,) = table.pieces(3)
+    start = table.stage.free_spot(near=gone, gap=1.7)
+    table.play(moves.tumble(table.stage, [moves.Tumble(piece, start, gone.at, 3, 0, 0.5)]))
+    assert table.logged == [[3], [3]]
+
+
+def test_a_red_die_is_seen_on_green_felt_that_is_as_bright():
+    felt = np.full((240, 320, 3), (40, 110, 40), np.uint8)
+    with_die = cv2.rectangle(felt.copy(), (100, 100), (120, 120), (30, 30, 200), -1)
+    assert np.ptp(cv2.cvtColor(with_die, cv2.COLOR_BGR2GRAY)) < 3
+    assert changed(with_die, felt)[110, 110]
 
 
 @pytest.mark.parametrize("value", [2, 4])

@@ -26,7 +26,7 @@ def wait(stage: Stage, seconds: float) -> Frames:
     return (stage.shoot() for _ in stage.during(seconds))
 
 
-def _tumble(stage: Stage, tumbles: Sequence[Tumble]) -> Frames:
+def tumble(stage: Stage, tumbles: Sequence[Tumble]) -> Frames:
     total_s = max(each.begins_s + each.lasts_s + each.spins_s for each in tumbles)
     for progress in stage.during(total_s):
         for each in tumbles:
@@ -73,7 +73,7 @@ def throw(
     *flights, last = _flights(stage, pieces)
     begins_s = late_s + max(each.begins_s + each.lasts_s for each in flights) if late_s else 0.0
     last = Tumble(last.piece, last.start, last.end, last.value, begins_s, last.lasts_s, spin_s)
-    yield from _tumble(stage, [*flights, last])
+    yield from tumble(stage, [*flights, last])
     stage.record(pieces)
 
 
@@ -85,7 +85,7 @@ def throw_into(stage: Stage, piece: Piece, struck: Piece) -> Frames:
     knock = Tumble(
         struck, struck.at, knocked_to, struck.value % struck.die.solid.faces + 1, 0.35, 0.4
     )
-    yield from _tumble(stage, [flight, knock])
+    yield from tumble(stage, [flight, knock])
     stage.record([piece])
 
 
@@ -169,7 +169,7 @@ def flick(stage: Stage, piece: Piece) -> Frames:
     to = stage.free_spot(
         [piece.at + stage.toward_elbow * gap * stage.die_px for gap in (1, 2, 3)], piece, 2.2
     )
-    yield from _tumble(
+    yield from tumble(
         stage, [Tumble(piece, piece.at, to, piece.value % piece.die.solid.faces + 1, 0, 0.35)]
     )
     yield from withdraw(stage)
