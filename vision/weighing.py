@@ -13,7 +13,6 @@ _FINDER, _POSE, _FACE, _UNREADABLE = 1.8, 1.1, 0.7, 0.3
 _MOST_FROM_FINDER = 0.6  # it is as sure of a round cup as of a die
 _ONE_PIP = -1.5  # a crumb on dark felt, or a pip of a larger die, looks the same
 _LIKE_THE_OTHERS, _UNLIKE_THE_OTHERS = 0.7, -5.0  # in size
-_CLEAR_DIE = 0.9
 
 
 @dataclass(frozen=True)
@@ -24,13 +23,17 @@ class Read:
     company: float = 0.0  # what the picture's other dice add to the log odds
 
     @property
+    def is_one_pip(self) -> bool:
+        return self.verdict.style == "d6-pips" and next(iter(self.verdict.chances)) == 1
+
+    @property
     def presence(self) -> float:
         """The chance that this is a die at all."""
         verdict, odds = self.verdict, first_odds(self.candidate) + self.company
         if verdict.style != "d4":  # it has no top face
             odds += _FACE * _log_odds(verdict.is_a_face)
             odds += _UNREADABLE * min(0.0, _log_odds(verdict.best_chance)) * (not verdict.emblem)
-        if verdict.style == "d6-pips" and next(iter(verdict.chances)) == 1:
+        if self.is_one_pip:
             odds += _ONE_PIP
         return 1 / (1 + math.exp(-odds))
 
@@ -71,14 +74,19 @@ def without_repeats(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def _uppermost(reads: Sequence[Read]) -> list[Read]:
-    """A pip is no die, and nor is a dish: of two in one place, keep the more believable."""
-    clear = [read.candidate for read in reads if read.confidence > _CLEAR_DIE]
+    """Of two in one place, keep the more believable. A pip is no die, and nor is a dish."""
+    clear = [read.candidate for read in reads if read.confidence > 0.5 and not read.is_one_pip]
 
     def merit(read: Read) -> float:
-        each = read.candidate
-        holds_dice = any(_overlap(each, other) and each.size > 2.5 * other.size for other in clear)
-        is_dish = holds_dice and read.verdict.style == "d6-pips"
-        return read.presence + read.confidence - is_dish
+        each, style = read.candidate, read.verdict.style
+        plain = read.presence + read.confidence
+        inner = [each.size / other.size for other in clear if _overlap(each, other)]
+        if style == "d6-pips" and max(inner, default=1) > 2.5:  # dice in a dish
+            return plain - 1
+        is_polyhedral = not style.startswith("d6") and read.presence > 0.95
+        if is_polyhedral and 1.4 < max(inner, default=1) < 3:  # one of its faces looks like a d8
+            return plain + 1
+        return plain
 
     kept: list[Read] = []
     for read in sorted(reads, key=lambda read: -merit(read)):

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks import failures
 from benchmarks.trays import crowded_d6s, tilted_d20s
 from dicewatch.calibration import Profile
 from tests.vision.parts import atlas, reader, sample, sample_dice, values
@@ -135,3 +136,8 @@ def test_tilted_d20s_are_read_by_their_top_face():
 
 def test_thirty_six_small_dice_are_all_found():
     assert crowded_d6s(reader(), atlas(), 0) == (True, 36)
+
+
+def test_the_gallery_of_failures_draws_each_case():
+    panels = [failures.panel(reader(), atlas(), name, tries=1) for name in failures.CASES]
+    assert len({panel.tobytes() for panel in panels}) == len(failures.CASES)
