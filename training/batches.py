@@ -22,6 +22,7 @@ Example = tuple[Array, ...]  # the picture, then its targets
 IGNORED = -100  # torch's mark for a class that is not known
 
 _REAL_SHARE = 0.07
+_STACK_SHARE = 0.08
 _MIDDLE = np.full(2, (CLOSE_UP_PX - 1) / 2)
 _NONE, _TURNED = FACES.index("none"), FACES.index("turned")
 _ALIKE_UPSIDE_DOWN = ("0", "00", "1", "8", "11")
@@ -38,15 +39,18 @@ _TILE_CELLS = _cell_centres(TILE_PX, labels.FINDER_STRIDE)
 
 @dataclass(frozen=True)
 class Stock:
-    """One kind of example: rendered ones, any cut from real photos, and any decoys."""
+    """One kind of example: plain renders, cuts from real photos, decoys and stacked dice."""
 
     rendered: Shards
     real: Shards
     decoys: Shards
+    stacks: Shards
 
     @classmethod
     def open(cls, work: Path, name: str) -> "Stock":
-        return cls(*(Shards(work / f"{prefix}{name}") for prefix in ("", "real-", "decoy-")))
+        return cls(
+            *(Shards(work / f"{prefix}{name}") for prefix in ("", "real-", "decoy-", "stack-"))
+        )
 
     def pick(self, rng: Random, decoy_share: float = 0.0) -> Array:
         if self.decoys and rng.random() < decoy_share:
@@ -66,9 +70,10 @@ def _as_photographed(picture: Array, rng: Random, least_die_px: int) -> tuple[Ar
 def _cut_by_edge(picture: Array, rng: Random) -> Array:
     """As in a tight crop, where the reader repeats the picture's last row and column."""
     side = len(picture)
-    top, bottom, left, right = (
-        round(side * rng.choice((0, rng.uniform(0.1, 0.27), 0.18))) for _ in range(4)
-    )
+    cuts = [rng.choice((0, rng.uniform(0.1, 0.27), 0.18)) for _ in range(4)]
+    if rng.random() < 0.4:  # the edge runs through the die
+        cuts = rng.sample([0, 0, 0, rng.uniform(0.27, 0.47)], 4)
+    top, bottom, left, right = (round(side * cut) for cut in cuts)
     inner = picture[top : side - bottom, left : side - right]
     return cv2.copyMakeBorder(inner, top, bottom, left, right, cv2.BORDER_REPLICATE)
 
@@ -120,11 +125,13 @@ def _face_cells(record: Array, centre: Array, to_crop: Array) -> tuple[Array, Ar
 
 
 def pose_examples(stock: Stock, rng: Random) -> list[Example]:
-    record = stock.pick(rng, decoy_share=0.17)
+    stacked = rng.random() < _STACK_SHARE
+    record = stock.stacks.pick(rng) if stacked else stock.pick(rng, decoy_share=0.15)
     picture, scale = _as_photographed(record["picture"], rng, 16)
-    if rng.random() < 0.12:
+    if rng.random() < 0.17:
         picture = _cut_by_edge(picture, rng)
-    return [_pose_example(record, picture, scale, rng) for _ in range(2)]
+    label = np.array(stacked, np.float32)
+    return [(*_pose_example(record, picture, scale, rng), label) for _ in range(2)]
 
 
 def _pose_example(record: Array, picture: Array, scale: float, rng: Random) -> Example:
@@ -153,7 +160,8 @@ def _face_turn(text: int, rng: Random) -> tuple[float, int]:
     if name == "emblem" or (name.startswith("pips") and rng.random() < 0.3):
         return rng.uniform(0, 360), text
     if name.startswith("pips") or rng.random() < 0.68:
-        return rng.choice((rng.gauss(0, 6), rng.uniform(-19, 19))), text
+        quarters = rng.randrange(4) if name.startswith("pips") else 0
+        return 90 * quarters + rng.choice((rng.gauss(0, 6), rng.uniform(-19, 19))), text
     angle = rng.choice(
         (rng.uniform(36, 324), rng.choice((90, 120, 180, 180, 240, 270)) + rng.gauss(0, 8))
     )
@@ -186,7 +194,8 @@ def _face_example(record: Array, picture: Array, scale: float, rng: Random) -> E
     else:
         centre, frame = _MIDDLE + _jitter(rng, 6), np.eye(2) * rng.uniform(14, 34)
         angle, text = rng.uniform(0, 360), _NONE
-    skew = np.eye(2) * math.exp(rng.gauss(0, 0.08)) + _jitter(rng, 0.04, 4).reshape(2, 2)
+    warping = rng.choice((0.04, 0.04, 0.09))
+    skew = np.eye(2) * math.exp(rng.gauss(0, 0.08)) + _jitter(rng, warping, 4).reshape(2, 2)
     frame = frame @ turn(math.radians(angle)) @ skew
     crop = warp(picture, (centre + 0.5) * scale - 0.5, frame * scale, FACE_PX)
     return crop, np.array(text), np.array(style)

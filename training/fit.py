@@ -48,7 +48,7 @@ RECIPES = {
         losses.pose_loss,
         96,
         POSE_PX,
-        ("style", "place", "cells"),
+        ("style", "place", "cells", "stacked"),
     ),
     "face": Recipe(
         networks.Face,

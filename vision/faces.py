@@ -17,6 +17,7 @@ _LEAST_TOP_CHANCE = 0.03
 _CLOCK_TURNS = 12  # the face network forgives 19 degrees either way
 _THOROUGH_VIEWS = ((0.0, 1.0), (-0.17, 0.9), (0.17, 1.1))  # angle and zoom
 _NONE, _TURNED, _EMBLEM = (FACES.index(name) for name in ("none", "turned", "emblem"))
+_PIPS = STYLES.index("d6-pips")
 
 
 def kind_of(style: str) -> str:
@@ -70,6 +71,14 @@ def _text_chances(texts: Floats) -> Floats:
     return np.asarray(chances)
 
 
+def _one_upright(chances: Floats) -> Floats:
+    """(STYLES, FACES). Only one turn is upright, so numerals read at others, as 9 for 6, compete."""
+    odds = chances / (1.01 - chances)
+    shares = np.minimum(chances, 1.03 * odds / (1 + odds.sum(axis=1, keepdims=True)))
+    shares[_PIPS] = chances[_PIPS]
+    return np.asarray(shares)
+
+
 def _verdict(
     candidate: Candidate, tops: Sequence[float], seen: Sequence[tuple[Floats, Floats]]
 ) -> Verdict:
@@ -77,9 +86,7 @@ def _verdict(
     second_opinion, overall = np.zeros(len(STYLES)), np.zeros(len(FACES))
     for top, (texts, styles) in zip(tops, seen, strict=True):
         chances = _text_chances(texts)
-        possible = chances * _CAN_SHOW
-        # Two turns that each read as a numeral, as 6 and 9 may, must share the chance.
-        by_style += top * possible / np.maximum(1, possible.sum(axis=1, keepdims=True))
+        by_style += top * _one_upright(chances * _CAN_SHOW)
         second_opinion += top * styles.mean(axis=0)
         overall += top * chances
     readable = by_style.sum(axis=1) + overall[_EMBLEM] + 0.05

@@ -9,7 +9,7 @@ from .posing import Candidate, Face
 
 # Log odds. The weights are rounded from a logistic fit to candidates in real photos.
 _PRIOR = -2.0
-_FINDER, _POSE, _FACE, _UNREADABLE = 1.8, 1.1, 0.7, 0.3
+_FINDER, _POSE, _FACE, _UNREADABLE = 1.8, 1.0, 0.9, 0.5
 _MOST_FROM_FINDER = 0.6  # it is as sure of a round cup as of a die
 _ONE_PIP = -1.5  # a crumb on dark felt, or a pip of a larger die, looks the same
 _LIKE_THE_OTHERS, _UNLIKE_THE_OTHERS = 0.7, -5.0  # in size
@@ -30,9 +30,10 @@ class Read:
     def presence(self) -> float:
         """The chance that this is a die at all."""
         verdict, odds = self.verdict, first_odds(self.candidate) + self.company
+        face = _FACE * _log_odds(verdict.is_a_face)
+        face += _UNREADABLE * min(0.0, _log_odds(verdict.best_chance)) * (not verdict.emblem)
         if verdict.style != "d4":  # it has no top face
-            odds += _FACE * _log_odds(verdict.is_a_face)
-            odds += _UNREADABLE * min(0.0, _log_odds(verdict.best_chance)) * (not verdict.emblem)
+            odds += max(face, 0.0) if self.candidate.at_edge else face
         if self.is_one_pip:
             odds += _ONE_PIP
         return 1 / (1 + math.exp(-odds))

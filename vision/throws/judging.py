@@ -70,7 +70,7 @@ def _was_moved(new: Lying, old: Lying, came: Arrival, went: Departure, among_thr
         doubtful = not (new.shows.sure and old.shows.sure)
         return gap < (2 if same_face and at_once else 0.5 * (same_face or doubtful))
     if same_face:
-        return not among_thrown or gap < 1
+        return not among_thrown or gap < (1 if at_once else 0.3)
     if among_thrown:
         return False
     return gap < _TURNED_WITHIN or (at_once and came.by_hand and came.flight < _SHORT_FLIGHT)
