@@ -51,12 +51,10 @@ class Networks:
         centres: Floats = _run(self._finder, picture[None])[0][0]
         return centres
 
-    def pose(self, crops: Pixels) -> tuple[Floats, Floats, Floats, Floats]:
-        """(n, 64, 64, 3) to chances of STYLES, places (n, 3), cells (n, 64, channels), and the
-        chances that each die lies on another."""
-        style, place, cells, stacked = _run(self._pose, crops)
-        cells = cells.reshape(*cells.shape[:2], -1).transpose(0, 2, 1)
-        return softmax(style), place, cells, sigmoid(stacked)
+    def pose(self, crops: Pixels) -> tuple[Floats, Floats, Floats]:
+        """(n, 64, 64, 3) to chances of STYLES, places (n, 3) and cells (n, 64, channels)."""
+        style, place, cells = _run(self._pose, crops)
+        return softmax(style), place, cells.reshape(*cells.shape[:2], -1).transpose(0, 2, 1)
 
     def face(self, faces: Pixels) -> tuple[Floats, Floats]:
         """(n, 40, 40, 3) to chances of FACES and chances of STYLES."""

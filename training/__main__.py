@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -21,12 +21,7 @@ from .fit import Run, fit
 from .real import cut_real_examples
 
 # What a round of --scale 1 does.
-_RENDERS = {
-    "close-ups": 150_000,
-    "decoy-close-ups": 30_000,
-    "stack-close-ups": 8_000,
-    "tiles": 40_000,
-}
+_RENDERS = {"close-ups": 150_000, "decoy-close-ups": 30_000, "tiles": 40_000}
 _STEPS = {"finder": 6_000, "pose": 8_000, "face": 8_000}
 
 
@@ -43,12 +38,7 @@ def _render(
     def assets() -> Assets:
         return load_assets(fonts, backgrounds)
 
-    makers: tuple[shards.Maker, ...] = (
-        examples.close_up,
-        Decoys(networks),
-        partial(examples.close_up, stacked=True),
-        examples.tile,
-    )
+    makers: tuple[shards.Maker, ...] = (examples.close_up, Decoys(networks), examples.tile)
     for (name, count), make in zip(_RENDERS.items(), makers, strict=True):
         missing = list(shards.missing_shards(work / name, max(1, round(count * scale))))
         for path, size in progress.track(missing, description=f"Rendering {name}"):

@@ -22,7 +22,6 @@ Example = tuple[Array, ...]  # the picture, then its targets
 IGNORED = -100  # torch's mark for a class that is not known
 
 _REAL_SHARE = 0.07
-_STACK_SHARE = 0.08
 _MIDDLE = np.full(2, (CLOSE_UP_PX - 1) / 2)
 _NONE, _TURNED = FACES.index("none"), FACES.index("turned")
 _ALIKE_UPSIDE_DOWN = ("0", "00", "1", "8", "11")
@@ -39,18 +38,15 @@ _TILE_CELLS = _cell_centres(TILE_PX, labels.FINDER_STRIDE)
 
 @dataclass(frozen=True)
 class Stock:
-    """One kind of example: plain renders, cuts from real photos, decoys and stacked dice."""
+    """One kind of example: renders, any cut from real photos, and any decoys."""
 
     rendered: Shards
     real: Shards
     decoys: Shards
-    stacks: Shards
 
     @classmethod
     def open(cls, work: Path, name: str) -> "Stock":
-        return cls(
-            *(Shards(work / f"{prefix}{name}") for prefix in ("", "real-", "decoy-", "stack-"))
-        )
+        return cls(*(Shards(work / f"{prefix}{name}") for prefix in ("", "real-", "decoy-")))
 
     def pick(self, rng: Random, decoy_share: float = 0.0) -> Array:
         if self.decoys and rng.random() < decoy_share:
@@ -125,13 +121,11 @@ def _face_cells(record: Array, centre: Array, to_crop: Array) -> tuple[Array, Ar
 
 
 def pose_examples(stock: Stock, rng: Random) -> list[Example]:
-    stacked = rng.random() < _STACK_SHARE
-    record = stock.stacks.pick(rng) if stacked else stock.pick(rng, decoy_share=0.15)
+    record = stock.pick(rng, decoy_share=0.15)
     picture, scale = _as_photographed(record["picture"], rng, 16)
     if rng.random() < 0.17:
         picture = _cut_by_edge(picture, rng)
-    label = np.array(stacked, np.float32)
-    return [(*_pose_example(record, picture, scale, rng), label) for _ in range(2)]
+    return [_pose_example(record, picture, scale, rng) for _ in range(2)]
 
 
 def _pose_example(record: Array, picture: Array, scale: float, rng: Random) -> Example:

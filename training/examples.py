@@ -1,6 +1,5 @@
 """Random scenes for training: close-ups of one die, and tiles of several small ones."""
 
-import cmath
 import math
 from dataclasses import replace
 from random import Random
@@ -86,25 +85,11 @@ def _label_faces(record: Array, die: Die, camera: Camera) -> None:
         record[field][: len(seen)] = values[seen]
 
 
-def _stack(assets: Assets, rng: Random) -> list[Die]:
-    """A die, and the cube that it lies on."""
-    below = random_die(rng.choice(("d6-pips", "d6-pips", "d6")), assets.atlas, rng, _RADIUS_MM)
-    style = below.style if rng.random() < 0.6 else _random_style(rng)
-    above = below if rng.random() < 0.5 else random_die(style, assets.atlas, rng, _RADIUS_MM)
-    above = above.resting(0, 0, rng.randrange(above.solid.faces), rng.uniform(0, math.tau))
-    at = cmath.rect(_RADIUS_MM * rng.uniform(0.2, 0.85), rng.uniform(0, math.tau))
-    below = below.resting(at.real, at.imag, rng.randrange(6), rng.uniform(0, math.tau))
-    return [replace(above, position=above.position + below.position * (0, 0, 2)), below]
-
-
-def close_up(assets: Assets, rng: Random, stacked: bool = False) -> Array:
+def close_up(assets: Assets, rng: Random) -> Array:
     """One CLOSE_UP record: a die, or something else, in the middle, often with neighbours."""
     record = np.zeros((), CLOSE_UP)
     record["top"] = -1
-    under: list[Die] = []
-    if stacked:
-        die, *under = _stack(assets, rng)
-    elif rng.random() < 0.035:
+    if rng.random() < 0.035:
         die = random_trinket(assets.atlas, rng, _RADIUS_MM).resting(
             0, 0, 0, rng.uniform(0, math.tau)
         )
@@ -115,13 +100,13 @@ def close_up(assets: Assets, rng: Random, stacked: bool = False) -> Array:
     size_wh, px_per_mm = (CLOSE_UP_PX, CLOSE_UP_PX), CLOSE_UP_DIE_PX / (2 * _RADIUS_MM)
     camera = Camera.looking_at_origin(size_wh, distance, px_per_mm, _random_tilt(rng))
     camera = replace(camera, position=camera.position + die.position)
-    dice, matching = [die, *under], rng.random() < 0.5
+    dice, matching = [die], rng.random() < 0.5
     for _ in range(rng.choice((0, 0, 0, 0, 1, 1, 2, 3))):
         neighbour = drop(
             _companion(die, assets, rng, matching), dice[:], lambda: np.zeros(2), rng, True
         )
         dice += [neighbour] if neighbour else []
-    bare = rng.random() < 0.02 and not stacked
+    bare = rng.random() < 0.02
     like = die.material.body if rng.random() < 0.1 and not bare else None
     ground = random_ground(rng, CLOSE_UP_PX, CLOSE_UP_DIE_PX, assets.photos, like)
     if rng.random() < 0.05:

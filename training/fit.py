@@ -48,7 +48,7 @@ RECIPES = {
         losses.pose_loss,
         96,
         POSE_PX,
-        ("style", "place", "cells", "stacked"),
+        ("style", "place", "cells"),
     ),
     "face": Recipe(
         networks.Face,

@@ -37,8 +37,8 @@ def finder_loss(outputs: Sequence[Tensor], targets: Sequence[Tensor]) -> Parts:
 
 
 def pose_loss(outputs: Sequence[Tensor], targets: Sequence[Tensor]) -> Parts:
-    style, place, maps, stacked = outputs
-    true_style, true_place, wanted, weights, true_stacked = targets
+    style, place, maps = outputs
+    true_style, true_place, wanted, weights = targets
     found = _by_cell(maps)
     tops = wanted[..., labels.IS_TOP]
     on_top = (found[..., labels.IS_TOP].softmax(1) * tops).sum(1)
@@ -53,7 +53,6 @@ def pose_loss(outputs: Sequence[Tensor], targets: Sequence[Tensor]) -> Parts:
         "style": functional.cross_entropy(style, true_style, label_smoothing=0.005),
         "place": 4 * _weighted_error(place, true_place, (true_style > 0)[:, None]),
         "top": 0.7 * -((on_top + 1e-5).log() * tops.amax(1)).mean(),
-        "stacked": 2 * functional.binary_cross_entropy_with_logits(stacked, true_stacked),
         "face": 3 * is_face,
         "offset": 3 * error(labels.OFFSET),
         "shape": 4 * error(labels.SHAPE),

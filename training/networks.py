@@ -51,7 +51,7 @@ class Finder(nn.Module):
 
 
 class Pose(nn.Module):
-    """(n, 3, 64, 64) to a die's style, its place, an 8x8 map of its faces, and if it is stacked."""
+    """(n, 3, 64, 64) to the die's style, its centre and size, and an 8x8 map of its faces."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -64,20 +64,18 @@ class Pose(nn.Module):
         )
         self.style = nn.Linear(160, len(STYLES))
         self.place = nn.Linear(160, 3)
-        self.stacked = nn.Linear(160, 1)
         self.context = nn.Linear(160, 80)
         self.back = block(128, 80, kernel=1)
         self.cells = nn.Sequential(
             block(80, 80), block(80, 96, kernel=1), nn.Conv2d(96, POSE_CELL_CHANNELS, 1)
         )
 
-    def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
+    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         near = self.near(standardised(crops))
         far = self.far(near)
         whole = self.whole(far)
         context = self.back(far) + self.context(whole)[:, :, None, None]
-        cells = self.cells(near + doubled(context))
-        return self.style(whole), self.place(whole) * 0.2, cells, self.stacked(whole)[:, 0]
+        return self.style(whole), self.place(whole) * 0.2, self.cells(near + doubled(context))
 
 
 class Face(nn.Module):

@@ -72,7 +72,7 @@ def _text_chances(texts: Floats) -> Floats:
 
 
 def _one_upright(chances: Floats) -> Floats:
-    """(STYLES, FACES). Only one turn is upright, so numerals read at others, as 9 for 6, compete."""
+    """(STYLES, FACES). Only one turn is upright, so what the turns read, as 6 and 9, competes."""
     odds = chances / (1.01 - chances)
     shares = np.minimum(chances, 1.03 * odds / (1 + odds.sum(axis=1, keepdims=True)))
     shares[_PIPS] = chances[_PIPS]

@@ -10,7 +10,6 @@ from .upward import degrees_from_up
 _COCKED_DEG = {"d20": 15.0}  # a d20 on its edge is only 21 degrees off
 _OTHERS_COCKED_DEG = 19.0
 _STACKED = 0.56  # in diameters; cubes side by side are 0.72 apart
-_LOOKS_STACKED = 0.6
 _MARK_REACH = 0.62  # how much of the face reader's window a mark can fill
 
 
@@ -27,10 +26,8 @@ def is_cocked(top: Face, style: str, up: tuple[float, float, float]) -> bool:
 
 
 def stacked(dice: Sequence[Candidate], tops: Sequence[Face]) -> list[bool]:
-    """For each die, whether it looks so, or another is closer than the floor would allow."""
+    """For each die, whether another is closer than the floor would allow."""
     centres, sizes = np.array([die.centre for die in dice]), np.array([die.size for die in dice])
     upright = np.sqrt(np.clip(1 - np.abs([top.lean for top in tops]) ** 2, 0.1, 1))
     room = _STACKED * np.minimum.outer(sizes, sizes) * np.minimum.outer(upright, upright)
-    crowded = (np.abs(centres - centres[:, None]) < room).sum(axis=1) > 1
-    looks = np.array([np.mean(die.looks_stacked) for die in dice]) > _LOOKS_STACKED
-    return [bool(each) for each in crowded | looks]
+    return [count > 1 for count in (np.abs(centres - centres[:, None]) < room).sum(axis=1).tolist()]

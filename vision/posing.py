@@ -46,7 +46,6 @@ class Candidate:
 
     def __init__(self, picture: Picture, spot: Spot) -> None:
         self.centre, self.size, self.score = complex(spot.x, spot.y), spot.size, spot.score
-        self.looks_stacked: list[float] = []
         self._styles: list[Floats] = []
         self._votes: list[NDArray[np.complex128]] = []
         height, width = picture.shape[:2]
@@ -147,12 +146,11 @@ def look_at(
     ]
     centres = np.array([each.centre for each, _ in looks])
     diameters = np.array([cmath.rect(each.size, angle) for each, angle in looks])
-    styles, places, cells, stacked = networks.pose(np.stack(crops))
+    styles, places, cells = networks.pose(np.stack(crops))
     votes = _votes(cells, centres, diameters * (POSE_WINDOW / POSE_PX))
     found_centres = (centres + (places[:, 0] + 1j * places[:, 1]) * diameters).tolist()
     found_sizes = (np.abs(diameters) * np.exp(places[:, 2])).tolist()
     for index, (each, _) in enumerate(looks):
-        each.looks_stacked.append(float(stacked[index]))
         kept = votes[index][votes[index, :, _WEIGHT].real > 0.03]
         each.add_look(
             styles[index], found_centres[index] - each.centre, found_sizes[index] / each.size, kept

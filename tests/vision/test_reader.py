@@ -110,8 +110,8 @@ def test_a_cocked_die_is_flagged_where_up_is_known():
     assert (flat.flag, flat.sure, cocked.flag, cocked.sure) == (None, True, "cocked", False)
 
 
-def test_a_die_lying_on_another_is_flagged():
-    below, above = (die_of("d6-pips").showing(5, x, 0, turn) for x, turn in ((0, 0), (6, 0.5)))
+def test_a_die_that_overlaps_another_is_flagged():
+    below, above = die_of("d6-pips").showing(5, 0, 0), die_of("d6-pips", 20).showing(3, 12, 0, 0.5)
     above = replace(above, position=above.position * (1, 1, 3))
     assert {(die.flag, die.sure) for die in read([below, above])} == {("stacked", False)}
 
