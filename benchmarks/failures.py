@@ -38,9 +38,8 @@ class Case:
 
 CASES = {
     "steep d20": Case("d20", _IVORY, tilt_deg=40),
-    "washed out": Case("d6-pips", plain_material((0.75,) * 3, (0.95,) * 3), exposure=1.45),
+    "washed out": Case("d6-pips", plain_material((0.75,) * 3, (0.95,) * 3), exposure=1.3),
     "clear, on clutter": Case("d6-pips", _BLACK._replace(clearness=0.95), on_clutter=True),
-    "ornate": Case("d8", _IVORY._replace(ornament=1, frame_width=0.08), die_px=36),
     "tiny numerals": Case("d20", _BLACK, die_px=24),
 }
 

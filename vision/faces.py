@@ -51,12 +51,12 @@ class Verdict:
         return next(iter(self.chances.values()), 0.0)
 
 
-def _angles(face: Face, candidate: Candidate) -> list[float]:
+def _angles(face: Face, candidate: Candidate, thorough: bool) -> list[float]:
     style = candidate.style
     symmetry = SYMMETRY.get(style)
     if not symmetry or candidate.styles[1:].max() < 0.7 * candidate.styles[1:].sum():
         return [math.tau * step / _CLOCK_TURNS for step in range(_CLOCK_TURNS)]
-    count = 2 if style == "d6-pips" else symmetry
+    count = 1 + thorough if style == "d6-pips" else symmetry
     return [face.angles[symmetry] + math.tau * step / symmetry for step in range(count)]
 
 
@@ -117,7 +117,7 @@ def read_faces(
         plan = []
         for face, top in zip(faces, tops.tolist(), strict=True):
             if top > _LEAST_TOP_CHANCE:
-                first, angles = len(crops), _angles(face, candidate)
+                first, angles = len(crops), _angles(face, candidate, thorough)
                 frames = [
                     face.frame(angle + nudge, zoom) for nudge, zoom in views for angle in angles
                 ]

@@ -15,6 +15,7 @@ from .warping import shrink
 MOST_SPOTS = 300
 _LEAST_SCORE = 0.14
 _MOST_SCALE = 0.64  # a die too small to be found at this scale is too small to be read
+_LEAST_SCALE, _ENOUGH_SIDE_PX = 0.46, 600  # in a large picture, dice of 25 px are small enough
 _MOST_PIXELS = 420_000  # keeps a 25 px die findable in a 1640x1232 frame
 _KNOWN_DIE_PX = 22  # a die of known size is shown to the finder this large
 _TRUSTED_DIE_PX = (8.0, 50.0)
@@ -32,6 +33,7 @@ def _levels(picture: Picture, die_px: float | None) -> Iterator[Picture]:
     """The picture at every scale that could bring a die within the finder's range."""
     height, width = picture.shape[:2]
     scale = min(_MOST_SCALE, math.sqrt(_MOST_PIXELS / (height * width)))
+    scale = min(scale, max(_LEAST_SCALE, _ENOUGH_SIDE_PX / max(height, width)))
     if die_px:
         yield shrink(picture, min(scale, _KNOWN_DIE_PX / die_px))
         return

@@ -31,6 +31,8 @@ def _in_any_colour(levels: Small, over: float) -> Mask:
 
 def changed(now: Small, before: Small) -> Mask:
     """Real change. A shift of one pixel and an even change of light or its colour do not count."""
+    if cv2.norm(now, before, cv2.NORM_INF) <= _LEAST_CHANGE:  # the usual case: an idle tray
+        return np.zeros(now.shape[:2], np.uint8)
     before = relit(before, now)
     gaps = cv2.absdiff(now[::8, ::8], before[::8, ::8]).ravel()
     # The lower third of differences is noise even when a hand fills half of the frame.
