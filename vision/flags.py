@@ -9,7 +9,7 @@ from .upward import degrees_from_up
 
 _COCKED_DEG = {"d20": 15.0}  # a d20 on its edge is only 21 degrees off
 _OTHERS_COCKED_DEG = 19.0
-_STACKED = 0.56  # in diameters; cubes side by side are 0.72 apart
+_STACKED = 0.66  # in diameters; cubes side by side are 0.72 apart
 _MARK_REACH = 0.62  # how much of the face reader's window a mark can fill
 
 
