@@ -1,6 +1,6 @@
 """Rendered throws among disturbances, through the real reader: phantom, missed, doubled, late.
 
-python -m benchmarks.throws [THROWS] [--first-seed N] [--slower TIMES]
+python -m benchmarks.throws [THROWS] [--first-seed N] [--slower TIMES] [--photos FOLDER]
 """
 
 import argparse
@@ -10,13 +10,19 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from random import Random
 
 import cv2
 
 from dicewatch.vision.reader import Reader
+from dicewatch.vision.scoring.labelled import find_labelled
 from dicewatch.vision.throws import Throw, ThrowWatcher
 from training.staging import moves
 from training.staging.moves import Frames
+from training.staging.photos import PhotoStage, Scenery, look_away, move_closer, refocus, scenery_of
 from training.staging.sets import SETS
 from training.staging.stage import Piece, Stage, TrueThrow
 
@@ -44,7 +50,12 @@ class Tally:
 def _disturbances(stage: Stage) -> dict[str, Callable[[], Frames]]:
     rng = stage.rng
     piece, aside = rng.choice(stage.pieces), complex(rng.uniform(-25, 25), rng.uniform(-25, 25))
-    return {
+    of_the_camera = {
+        move.__name__: partial(move, stage)
+        for move in (move_closer, look_away, refocus)
+        if isinstance(stage, PhotoStage)
+    }
+    return of_the_camera | {
         "hand": lambda: moves.pass_hand(stage),
         "shadow": lambda: moves.pass_shadow(stage),
         "light": lambda: moves.change_light(stage, rng.uniform(0.55, 1.15), rng.uniform(0, 1)),
@@ -151,9 +162,31 @@ def stage_for(seed: int) -> tuple[Stage, str]:
     return stage, f"{name}, {camera}, {fps} a second"
 
 
-def play(reader: Reader, seed: int, throws: int, tally: Tally, slower: float = 0) -> None:
+def sceneries_in(folder: Path, reader: Reader) -> dict[str, Scenery]:
+    d6s = [p for p in find_labelled(folder)[0] if {label.kind for label in p.labels} == {"d6"}]
+    sources = groupby(d6s, lambda photo: photo.source)
+    return {name: found for name, photos in sources if (found := scenery_of(reader, list(photos)))}
+
+
+def photo_stage_for(seed: int, sceneries: dict[str, Scenery]) -> tuple[Stage, str]:
+    rng = Random(seed)
+    name, camera, fps = rng.choice(list(sceneries)), rng.choice(_CAMERAS), rng.choice(_FRAME_RATES)
+    stage = PhotoStage(seed, sceneries[name], fps)
+    stage.tremor_px, stage.pumping = 12.0 * (camera == "hand-held"), 0.25 * (camera == "pumping")
+    return stage, f"{name}, {camera}, {fps} a second"
+
+
+def play(
+    reader: Reader,
+    seed: int,
+    throws: int,
+    tally: Tally,
+    slower: float = 0,
+    sceneries: dict[str, Scenery] | None = None,
+) -> None:
     """With `slower`, the watcher takes that many times as long, and misses frames meanwhile."""
-    (stage, setting), script = stage_for(seed), Script()
+    stage, setting = photo_stage_for(seed, sceneries) if sceneries else stage_for(seed)
+    script = Script()
     frames, is_clip = evening(stage, throws, script), "dropped" in setting and not slower
     watcher = ThrowWatcher(reader, live=not is_clip)
     logged: dict[int, Throw] = {}
@@ -203,12 +236,16 @@ def main() -> None:
     parser.add_argument("throws", type=int, nargs="?", default=2000)
     parser.add_argument("--first-seed", type=int, default=HELD_OUT_FROM)
     parser.add_argument("--slower", type=float, default=0, metavar="TIMES")
+    parser.add_argument("--photos", type=Path, metavar="FOLDER", help="film their dice and grounds")
     options = parser.parse_args()
     cv2.setNumThreads(1)
     reader, tally = Reader(threads=1), Tally()
+    sceneries = sceneries_in(options.photos, reader) if options.photos else None
+    if sceneries == {}:
+        parser.error(f"{options.photos}: no source there shows all six faces of a d6")
     for seed, done in enumerate(range(0, options.throws, _THROWS_A_STAGE), options.first_seed):
-        known = len(tally.faults)
-        play(reader, seed, min(_THROWS_A_STAGE, options.throws - done), tally, options.slower)
+        known, throws = len(tally.faults), min(_THROWS_A_STAGE, options.throws - done)
+        play(reader, seed, throws, tally, options.slower, sceneries)
         for fault in tally.faults[known:]:
             print(*fault, flush=True)
         if tally.throws % 200 == 0 and tally.throws < options.throws:

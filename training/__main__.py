@@ -29,6 +29,7 @@ def main(
         Path, typer.Option(help="Where renders, checkpoints and models/ go.")
     ] = user_cache_path("dicewatch") / "training",  # noqa: B008
     scale: Annotated[float, typer.Option(min=1e-5, help="Multiplies renders and steps.")] = 1.0,
+    longer: Annotated[float, typer.Option(min=1e-5, help="Multiplies the steps alone.")] = 1.0,
     only: Annotated[list[str] | None, typer.Option(help="finder, pose or face.")] = None,
     start: Annotated[Path, typer.Option(help="The model folder to go on from.")] = SHIPPED,
     from_scratch: Annotated[bool, typer.Option(help="Start from random weights.")] = False,
@@ -56,9 +57,9 @@ def main(
         raise typer.BadParameter(f"{min(both)} is also in --real", param_hint="--check")
     cv2.setNumThreads(1)  # the pictures are too small to gain from more
     with Progress() as progress:
-        this = Round(work, scale, seed, start, networks, fonts, backgrounds or (), progress)
+        this = Round(work, scale, seed, start, networks, fonts, backgrounds or (), progress, longer)
         try:
-            this.render()
+            this.render(only or NAMES)
             cuts = this.cut_real(trained_on)
             this.train(only or NAMES, rate, from_scratch, cuts)
             this.fit(trained_on)

@@ -126,17 +126,18 @@ def _face_cells(record: Array, centre: Array, to_crop: Array) -> tuple[Array, Ar
 
 
 def pose_examples(stock: Stock, rng: Random) -> list[Example]:
-    # Cut off or tiny, half a domino is a die, and calling it none would teach doubt of plain dice.
-    if stock.lookalikes and rng.random() < 0.06:
+    # Cut off, tiny or stretched, half a domino is a die: to refuse it is to doubt plain dice.
+    if stock.lookalikes and rng.random() < 0.05:
         record = stock.lookalikes.pick(rng)
-        picture, scale = _as_photographed(record["picture"], rng, 36)
-    else:
-        record = stock.pick(rng, decoy_share=0.11)
-        picture, scale = _as_photographed(record["picture"], rng, 16)
-        if record["style"] and rng.random() < 0.05:
-            return [_filling_the_picture(record, picture, scale, rng) for _ in range(2)]
-        if rng.random() < 0.15:
-            picture = _cut_by_edge(picture, rng)
+        picture, scale = _as_photographed(record["picture"], rng, 40)
+        return [_pose_example(record, picture, scale, rng, may_stretch=False) for _ in range(2)]
+    record = stock.pick(rng, decoy_share=0.11)
+    style = STYLES[record["style"]]
+    picture, scale = _as_photographed(record["picture"], rng, 22 if style == "none" else 16)
+    if rng.random() < {"none": 0.0, "d6": 0.14}.get(style, 0.04):
+        return [_filling_the_picture(record, picture, scale, rng) for _ in range(2)]
+    if rng.random() < 0.12:
+        picture = _cut_by_edge(picture, rng)
     return [_pose_example(record, picture, scale, rng) for _ in range(2)]
 
 
@@ -146,7 +147,7 @@ def _filling_the_picture(record: Array, picture: Array, scale: float, rng: Rando
     reach = rng.uniform(0.44, 0.6)
     if STYLES[record["style"]].startswith("d6") and record["faces"] and rng.random() < 0.7:
         frame = record["frame"][max(0, int(record["top"]))]
-        turning, reach = turn(math.atan2(frame[1, 0], frame[0, 0])), rng.uniform(0.36, 0.48)
+        turning, reach = turn(math.atan2(frame[1, 0], frame[0, 0])), rng.uniform(0.3, 0.46)
     middle, crop_px = np.full(2, (side - 1) / 2), round(2 * reach * die_px)
     crop = warp(picture, middle, turning * crop_px / 2, crop_px)
     back = warp(crop, np.full(2, (crop_px - 1) / 2), turning.T * side / 2, side)
@@ -154,7 +155,12 @@ def _filling_the_picture(record: Array, picture: Array, scale: float, rng: Rando
 
 
 def _pose_example(
-    record: Array, picture: Array, scale: float, rng: Random, log_zoom: float = 0.0
+    record: Array,
+    picture: Array,
+    scale: float,
+    rng: Random,
+    log_zoom: float = 0.0,
+    may_stretch: bool = True,
 ) -> Example:
     shift = _jitter(rng, rng.choice((0.03, 0.08)))
     log_zoom += rng.gauss(0, rng.choice((0.06, 0.16)))
@@ -164,8 +170,8 @@ def _pose_example(
     centre = _MIDDLE + shift * CLOSE_UP_DIE_PX
     die_px = CLOSE_UP_DIE_PX * math.exp(log_zoom)
     frame = turn(rng.uniform(0, math.tau)) * die_px * labels.POSE_WINDOW / 2
-    if rng.random() < 0.2:  # a picture resized without keeping its shape
-        stretch = math.exp(rng.uniform(0, 0.19))
+    if may_stretch and rng.random() < 0.2:  # a picture resized without keeping its shape
+        stretch = math.exp(rng.uniform(0, 0.27 if STYLES[style] == "d6-pips" else 0.17))
         frame = frame @ np.diag([stretch, 1 / stretch]) @ turn(rng.uniform(0, math.tau))
     crop = warp(picture, (centre + 0.5) * scale - 0.5, frame * scale, POSE_PX)
     to_crop = np.linalg.inv(frame) * (POSE_PX / 2)
@@ -219,7 +225,7 @@ def _face_example(record: Array, picture: Array, scale: float, rng: Random) -> E
     else:
         centre, frame = _MIDDLE + _jitter(rng, 6), np.eye(2) * rng.uniform(17, 38)
         angle, text = rng.uniform(0, 360), _NONE
-    warping = rng.choice((0.04, 0.04, 0.09))
+    warping = rng.choice((0.04, 0.04, 0.13 if STYLES[style] == "d6-pips" else 0.09))
     skew = np.eye(2) * math.exp(rng.gauss(0, 0.08)) + _jitter(rng, warping, 4).reshape(2, 2)
     frame = frame @ turn(math.radians(angle)) @ skew
     crop = warp(picture, (centre + 0.5) * scale - 0.5, frame * scale, FACE_PX)

@@ -13,7 +13,7 @@ from .assets import Assets
 from .render.arrays import Array, direction
 from .render.camera import Camera
 from .render.dice import Die, random_die, random_trinket
-from .render.grounds import add_dish, cloth, random_ground, wood
+from .render.grounds import add_dish, cloth, random_ground, tinted, wood
 from .render.layouts import drop
 from .render.lookalikes import add_lookalikes
 from .render.looks import everyday_material, hsv, luma, plain_material
@@ -60,7 +60,7 @@ _STYLE_SHARES = {
 }
 _RADIUS_MM = 10.0
 _EMBLEM_UP_SHARE = 0.3  # or scrollwork round a numeral teaches that an emblem hides one
-_PLAIN_SHARE = 0.14  # the commonest dice of all, and the nearest to dominoes, tiles and print
+_PLAIN_SHARE = 0.17  # the commonest dice of all, and the nearest to dominoes, tiles and print
 
 
 def _random_style(rng: Random) -> str:
@@ -104,6 +104,8 @@ def _ground(
         return ground, replace(die, material=plain_material(body, ink))
     like = die.material.body if choice < 0.12 else None
     ground = random_ground(rng, side, die_px, assets.photos, like)
+    if choice > 0.9:  # as a white die on a newspaper
+        ground = tinted(ground, die.material.body, rng.uniform(0.4, 1))
     if rng.random() < lookalike_share:
         ground = add_lookalikes(ground, rng, die_px, assets.atlas)
     return ground, die
@@ -161,7 +163,7 @@ def close_up(assets: Assets, rng: Random) -> Array:
     size_wh, px_per_mm = (CLOSE_UP_PX, CLOSE_UP_PX), CLOSE_UP_DIE_PX / (2 * _RADIUS_MM)
     tilt = abs(rng.gauss(0, 11)) if is_plain else _random_tilt(rng, die.style)
     camera = Camera.looking_at_origin(size_wh, distance, px_per_mm, tilt)
-    if is_plain and rng.random() < 0.5:
+    if is_plain and rng.random() < 0.4:
         ground = cloth(rng, CLOSE_UP_PX, hsv(rng.random(), rng.random() ** 3, rng.random()))
     camera = replace(camera, position=camera.position + die.position)
     dice, matching = [die], rng.random() < 0.5

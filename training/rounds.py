@@ -18,7 +18,7 @@ from dicewatch.vision.scoring.labelled import LabelledPicture
 from . import examples, scenes, shards
 from .assets import Assets, load_assets
 from .decoys import Decoys
-from .fit import VALIDATION, Run, describe, fit, validate
+from .fit import RECIPES, VALIDATION, Run, describe, fit, validate
 from .real import cut_real_examples, open_photo
 from .weighing import fit_weights, trials
 
@@ -44,6 +44,7 @@ class Round:
     fonts: Path
     backgrounds: Sequence[Path]
     progress: Progress
+    longer: float = 1.0  # multiplies the steps alone
 
     @property
     def models(self) -> Path:
@@ -56,7 +57,9 @@ class Round:
     def _scaled(self, count: float) -> int:
         return max(2, round(count * self.scale))
 
-    def render(self) -> None:
+    def render(self, names: Collection[str]) -> None:
+        """What these networks train on."""
+        stocks = tuple(RECIPES[name].stock for name in names)
         makers: tuple[shards.Maker, ...] = (
             examples.close_up,
             Decoys(self.networks),
@@ -68,6 +71,8 @@ class Round:
             (self.work / VALIDATION, _VALIDATION_SHARE, VALIDATION),
         ):
             for (name, count), make in zip(_RENDERS.items(), makers, strict=True):
+                if not name.endswith(stocks):
+                    continue
                 missing = list(shards.missing_shards(folder / name, self._scaled(count * share)))
                 for path, size in self.progress.track(missing, description=f"Rendering {name}"):
                     shards.render_shard(path, size, make, self._assets, seed)
@@ -96,7 +101,7 @@ class Round:
         self.models.mkdir(exist_ok=True)
         for name in NAMES:
             given, exported = self.start / f"{name}.onnx", self.models / f"{name}.onnx"
-            steps = self._scaled(_STEPS[name]) if name in names else 0
+            steps = self._scaled(_STEPS[name] * self.longer) if name in names else 0
             run = Run(name, steps, rate, self.seed, None if from_scratch else given, real)
             if not steps and not run.checkpoint(self.work).exists():
                 shutil.copyfile(given, exported)

@@ -202,6 +202,12 @@ def _add_thing(ground: Array, rng: Random, die_px: float, thing: Array) -> None:
     ground[:] = cv2.blendLinear(np.ascontiguousarray(layer[..., :3]), ground, cover, 1 - cover)
 
 
+def tinted(ground: Array, colour: Colour, contrast: float) -> Array:
+    """The same pattern, about another colour."""
+    lift = np.subtract(_bytes(colour), np.median(ground[::4, ::4], axis=(0, 1)) * contrast)
+    return np.asarray((ground * contrast + lift).clip(0, 255), np.uint8)
+
+
 def add_dish(ground: Array, rng: Random, centre_xy: Array, radius_px: float) -> Array:
     """A cup or small tray on `ground`. With dice in it, it looks much like a die with pips."""
     side, corners = len(ground), rng.choice((4, 4, 6, 8, 40, 40, 40))

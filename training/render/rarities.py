@@ -65,6 +65,25 @@ def _mottled(die: Die, rng: Random) -> Die:
     return replace(die, material=material)
 
 
+def _faintly_marked(die: Die, rng: Random) -> Die:
+    """White pips on a pale die, as under infrared lamps, where most dyes are pale."""
+    if die.style != "d6-pips":
+        return die
+    body = hsv(rng.random(), rng.random() ** 2 * 0.7, rng.uniform(0.55, 0.9))
+    ink = (min(1.0, luma(body) + rng.uniform(0.09, 0.25)),) * 3
+    material = die.material._replace(body=body, ink=ink, accent_ink=ink, vein_amount=0.0)
+    rim = rng.uniform(0.7, 1) * (rng.random() < 0.5)
+    return replace(die, material=material._replace(rim=rim, wear=0.0, foil=0.0, metal=0.0))
+
+
+def _glassy(die: Die, rng: Random) -> Die:
+    """So clear that little shows but its marks."""
+    body = hsv(rng.random(), rng.random(), rng.uniform(0.15, 0.75))
+    ink = hsv(rng.random(), rng.random() * 0.1, rng.uniform(0.9, 1))
+    material = die.material._replace(body=body, ink=ink, accent_ink=ink, vein_amount=0.0, rim=0.0)
+    return replace(die, material=material._replace(clearness=rng.uniform(0.65, 0.92), foil=0.0))
+
+
 def _large_emblem(die: Die, rng: Random) -> Die:
     if die.style != "d6-pips":
         return die
@@ -75,7 +94,9 @@ def _large_emblem(die: Die, rng: Random) -> Die:
 def with_rarities(die: Die, rng: Random) -> Die:
     numbered = die.style != "d6-pips"
     for change, share in (
-        (_mottled, 0.08),
+        (_mottled, 0.08 if numbered else 0.2),
+        (_faintly_marked, 0.09),
+        (_glassy, 0.03 if numbered else 0.07),
         (_glossy_black, 0.07),
         (_tumbled, 0.12),
         (_metal_edged, 0.04 * numbered),

@@ -250,7 +250,7 @@ def shake_box(stage: Stage, seconds: float = 0.45, reach: float = 9.0) -> Frames
         _scatter(stage, pieces, middle, reach)
         for piece in pieces:
             piece.streak = cmath.rect(stage.die_px, stage.rng.uniform(0, math.tau))
-        stage.drift = drift + 0.3 * stage.die_px * math.sin(40 * stage.at_s)
+        stage.drift = drift + stage.rattle * stage.die_px * math.sin(40 * stage.at_s)
         yield stage.shoot()
     _scatter(stage, pieces, middle, reach)
     stage.drift = drift

@@ -14,7 +14,7 @@ from dicewatch.vision.frame import Frame
 from ..render.arrays import Array
 from ..render.dice import Die
 from .sets import SETS, STYLES, Set, die_of, ground_of, sprite_of
-from .sprites import darken, draw_cup, draw_hand
+from .sprites import Sprite, darken, draw_cup, draw_hand
 
 CUP_RADIUS = 2.6  # in die diameters
 _NOISE = np.tile(
@@ -60,6 +60,7 @@ class Stage:
         self.drift = 0j
         self.pumping = 0.0  # how far the exposure swings
         self.cup: complex | None = None
+        self.rattle = 0.3  # how far a shaken box moves, in diameters
         self.blur: complex = 0  # of the whole picture, in pixels
         self._scene: tuple[object, Array] | None = None
 
@@ -107,11 +108,16 @@ class Stage:
         steps = max(1, round(seconds * self.fps))
         return (step / steps for step in range(1, steps + 1))
 
+    def _ground(self) -> Array:
+        return ground_of(self.room, self.size_wh)
+
+    def _sprite(self, piece: Piece) -> Sprite:
+        return sprite_of(self.room, piece.die.style, piece.value, self.die_px)
+
     def _draw(self, picture: Array, in_palm: bool) -> None:
         for piece in self.pieces:
             if piece.in_palm == in_palm:
-                sprite = sprite_of(self.room, piece.die.style, piece.value, self.die_px)
-                sprite.draw(picture, piece.at, piece.angle, piece.streak)
+                self._sprite(piece).draw(picture, piece.at, piece.angle, piece.streak)
 
     def _composed(self) -> Array:
         """Drawn again only when something has moved."""
@@ -122,7 +128,7 @@ class Stage:
         return self._scene[1]
 
     def _compose(self) -> Array:
-        picture = ground_of(self.room, self.size_wh).copy()
+        picture = self._ground().copy()
         width, height = self.size_wh
         self._draw(picture, in_palm=False)
         if self.cup is not None:
@@ -140,7 +146,7 @@ class Stage:
             )
         return self.room.developed(picture)
 
-    def shoot(self) -> Frame:
+    def _filmed(self) -> Array:
         picture, (width, height) = self._composed(), self.size_wh
         if self.sway_px or self.drift:
             shift = self.drift + self.sway_px * complex(
@@ -158,6 +164,9 @@ class Stage:
         light = self.light * (1 + self.pumping * math.sin(2.5 * self.at_s))
         x, y = self.rng.randrange(60), self.rng.randrange(60)
         picture = cv2.addWeighted(picture, light, _NOISE[y : y + height, x : x + width], 1, -16)
-        frame = Frame.of(self.at_s, picture.astype(np.uint8, copy=False))
+        return picture
+
+    def shoot(self) -> Frame:
+        frame = Frame.of(self.at_s, self._filmed().astype(np.uint8, copy=False))
         self.at_s += 1 / self.fps
         return frame
