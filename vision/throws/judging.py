@@ -65,8 +65,15 @@ def _was_hidden(new: Track, old: Track) -> bool:
     return old.left_others and 0 < away_s(new, old) < _HIDDEN_S and old.gap(new.at) < _NEXT_TO
 
 
+def _came_back_into_view(new: Track, old: Track) -> bool:
+    """Over plain felt, a camera that pans shows only as dice that slide."""
+    slid_back = new.only_slid and away_s(new, old) < _IN_HAND_S
+    return slid_back or (old.out_of_sight and new.entered and old.gap(new.at) < _FURTHEST_KNOCK)
+
+
 def _slid_or_carried(new: Track, old: Track) -> bool:
     handled = _was_in_hand(new, old) or _was_hidden(new, old)
+    handled |= _came_back_into_view(new, old)
     return _slid(new, old) or (handled and new.face == old.face and not new.flown)
 
 
@@ -112,7 +119,9 @@ def pair_up(
         (new, old)
         for new in arrived
         for old in missing
-        if of_a_size(new, old) and not new.came_anew(old) and fits(new, old)
+        if (of_a_size(new, old) or new.face == old.face)  # the camera may have come closer
+        and not new.came_anew(old)
+        and fits(new, old)
     ]
     for new, old in sorted(options, key=lambda pair: _unlikeness(*pair)):
         if new not in pairs and old not in pairs.values():

@@ -25,7 +25,6 @@ class _Looks:
     since_s: float  # the rest that they are of
     count: int = 0
     evidence: Evidence | None = None
-    before: Evidence | None = None  # from a pause earlier in its flight
     disputed: bool = False  # the evidence is one look, which overturned several others
 
     def reading(self, evidence: Evidence) -> SeenDie:
@@ -51,8 +50,7 @@ class Looks:
     def _of(self, track: Track) -> _Looks:
         looks = self._looks.get(track)
         if looks is None or looks.since_s != track.still_s:
-            before = (looks.evidence or looks.before) if looks else None
-            looks = self._looks[track] = _Looks(track.still_s, before=before)
+            looks = self._looks[track] = _Looks(track.still_s)
         return looks
 
     def _wants_a_look(self, track: Track) -> bool:
@@ -100,6 +98,7 @@ class Looks:
             in_hand_s = _HELD_S if track.was_carried or doubtful else _HELD_S / 4
             return max(in_hand_s * (track.held or half_hidden), self._settle_s * share)
 
+        self._glance(picture, view, now_s)
         stopped = [
             track
             for track in self._tracker.present
@@ -116,13 +115,24 @@ class Looks:
                 self.settle(track)
         self._looks = {t: self._looks[t] for t in self._tracker.tracks if t in self._looks}
 
+    def _glance(self, picture: Picture, view: TrayView | None, now_s: float) -> None:
+        """A die that jumps on the spot travels no way, but shows other faces."""
+        jumping = {
+            track: old
+            for track in self._tracker.present
+            if track.still_s == now_s and not track.flown and track.score >= LIKELY_SPOT
+            if (old := self._tracker.jumped_from(track)) and old.die.sure
+        }
+        spots = [_spot(track) for track in jumping]
+        found = self._reader.read_spots(picture, spots, view, camera=self._camera) if spots else []
+        for (track, old), evidence in zip(jumping.items(), found, strict=True):
+            if evidence and evidence.die.sure and evidence.die.value != old.die.value:
+                track.flight += FLIGHT
+
     def settle(self, track: Track) -> None:
-        track.settled, before = True, self._of(track).before
-        turned = (
-            before and before.die.sure and track.reading and before.die.value != track.die.value
-        )
-        if turned and not (track.attended or track.was_carried):
-            track.flight += FLIGHT / 2  # it showed another face on its way
+        track.settled = True
+        if track.reading and track.reading.sure and self._tracker.has_spun(track):
+            track.flight += FLIGHT
         track.reading = track.reading or self._unreadable(track)
         if track.reading:
             track.was_there = self._tracker.was_there(track)

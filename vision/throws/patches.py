@@ -12,19 +12,19 @@ _RIM_PX = 4
 _REACH_PX = 8  # how far off it is looked for
 
 
-def _cut(picture: Picture, at: complex, size: float, side_px: int) -> Picture:
+def _cut(picture: Picture, at: complex, axis: complex, side_px: int) -> Picture:
     """Sampled at twice the size and then halved, which averages out noise."""
-    step = size / _DIE_PX / 2
+    step = axis / _DIE_PX / 2
     corner = at - step * (side_px - 0.5) * (1 + 1j)
-    matrix = np.array([[step, 0, corner.real], [0, step, corner.imag]])
+    matrix = np.array([[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     double = cv2.warpAffine(picture, matrix, (2 * side_px,) * 2, None, flags, cv2.BORDER_REPLICATE)
     return np.asarray(cv2.resize(double, (side_px, side_px)), np.uint8)
 
 
-def _grey(picture: Picture, at: complex, size: float, side_px: int) -> NDArray[np.float32]:
+def _grey(picture: Picture, at: complex, axis: complex, side_px: int) -> NDArray[np.float32]:
     """The marks stand out, since noise and most of the shading are taken away."""
-    grey = cv2.cvtColor(_cut(picture, at, size, side_px + 2 * _RIM_PX), cv2.COLOR_BGR2GRAY)
+    grey = cv2.cvtColor(_cut(picture, at, axis, side_px + 2 * _RIM_PX), cv2.COLOR_BGR2GRAY)
     sharp, shading = cv2.GaussianBlur(grey, (3, 3), 0.8), cv2.blur(grey, (2 * _RIM_PX + 1,) * 2)
     marks = cv2.addWeighted(sharp, 1, shading, -0.7, 0, dtype=cv2.CV_32F)
     return np.asarray(marks[_RIM_PX:-_RIM_PX, _RIM_PX:-_RIM_PX], np.float32)
@@ -37,18 +37,20 @@ def _peak(low: float, middle: float, high: float) -> float:
 
 class Patch:
     def __init__(self, picture: Picture, at: complex, size: float) -> None:
-        self._grey, self._size = _grey(picture, at, size, _PATCH_PX), size
+        self._grey = _grey(picture, at, size, _PATCH_PX)
+        self.axis = complex(size)  # a diameter to the right, as the camera now shows it
 
-    def find(self, picture: Picture, near: complex) -> tuple[complex, float]:
+    def find(self, picture: Picture, near: complex, turn: complex = 1) -> tuple[complex, float]:
         """Where it fits best, and how well: 1 is the same look in any light."""
-        window = _grey(picture, near, self._size, _PATCH_PX + 2 * _REACH_PX)
+        axis = self.axis * turn
+        window = _grey(picture, near, axis, _PATCH_PX + 2 * _REACH_PX)
         fits = cv2.matchTemplate(window, self._grey, cv2.TM_CCOEFF_NORMED)
         _, likeness, _, (x, y) = cv2.minMaxLoc(fits)
         step = complex(x - _REACH_PX, y - _REACH_PX)
         if min(x, y) > 0 and max(x, y) < 2 * _REACH_PX:
             across, down = fits[y, x - 1 : x + 2].tolist(), fits[y - 1 : y + 2, x].tolist()
             step += complex(_peak(*across), _peak(*down))
-        return near + step * self._size / _DIE_PX, likeness
+        return near + step * axis / _DIE_PX, likeness
 
 
 def colour_at(picture: Picture, at: complex, size: float) -> tuple[float, ...]:

@@ -25,6 +25,7 @@ _TOGETHER_S = 0.5  # a lifted cup shows its dice within this time
 @dataclass
 class Roll:
     number: int
+    began_s: float
     at_s: float
     tracks: list[Track] = field(default_factory=list)
     reports: int = 0
@@ -115,7 +116,7 @@ class Referee:
         for track in tracks:
             track.judged, track.logged = True, track.die
         self._handled, self._faint = {}, []
-        self.latest = Roll(self._next_number, at_s, list(tracks), open=False)
+        self.latest = Roll(self._next_number, at_s, at_s, list(tracks), open=False)
         return self.latest
 
     @property
@@ -140,8 +141,7 @@ class Referee:
 
     def _not_thrown_since(self, missing: Sequence[Track], arrived: Sequence[Track]) -> list[Track]:
         """Dice that went before the last roll were in it, unless they turn up where they lay."""
-        roll = self.latest
-        since_s = min((each.began_s for each in roll.tracks), default=0) if roll else 0
+        since_s = self.latest.began_s if self.latest else 0
         return [
             old
             for old in missing
@@ -195,7 +195,7 @@ class Referee:
     def _log(self, thrown: Sequence[Track]) -> Roll:
         stopped_s = max(track.still_s for track in thrown)
         if not (self.latest and self._joins_latest(thrown)):
-            self.latest = Roll(self._next_number, stopped_s)
+            self.latest = Roll(self._next_number, min(each.began_s for each in thrown), stopped_s)
         self.latest.tracks += thrown
         self.latest.at_s = max(self.latest.at_s, stopped_s)
         return self.latest

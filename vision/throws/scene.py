@@ -21,6 +21,7 @@ _MIN_COVER = 3.0  # in square diameters
 _DIE_AND_SHADOW = 2.5  # in the die's own areas
 _SHADOW_TINT = 0.08  # a shadow dims the three colours alike, within this
 _SQUARE = np.ones((3, 3), np.uint8)
+_SLACK = np.ones((5, 5), np.uint8)  # how far out of place the floor's own pattern may be
 
 Disc = tuple[complex, float]  # centre and diameter, in the picture's pixels
 Floats = NDArray[np.float32]
@@ -57,6 +58,22 @@ def _lit_like(image: Floats, now: Floats) -> Floats:
     return np.asarray(np.clip(cv2.transform(image, matrix), 0, 255), np.float32)
 
 
+def _beyond(now: Floats, floor: Floats) -> Floats:
+    """How far each pixel's colour is from any that the floor has near it."""
+    darker, lighter = cv2.erode(floor, _SLACK) - now, now - cv2.dilate(floor, _SLACK)
+    return _largest(cv2.max(darker, lighter))
+
+
+def _holds_a_square(part: Grey, side: int) -> bool:
+    return bool(cv2.erode(part, np.ones((side, side), np.uint8), borderValue=(0,)).any())
+
+
+def _is_everywhere(moved: Grey) -> bool:
+    """No hand reaches so much of the picture in one frame."""
+    shares = cv2.resize(moved * 255, (4, 4), interpolation=cv2.INTER_AREA)
+    return bool(np.count_nonzero(shares > 0.08 * 255) > 9)
+
+
 class Scene:
     def __init__(self, small: Picture, size_wh: tuple[int, int]) -> None:
         self._scale = min(1.0, _SIDE_PX / max(size_wh))
@@ -89,12 +106,14 @@ class Scene:
         self._learn_floor(self._waited_s + step_s)
         self._waited_s, detail_before = 0.0, self._detail
         self._now, self._detail = self._coarse(small)
-        busy = cv2.dilate(self._solid | self._discs(rolling), _SQUARE, iterations=2)
+        busy = cv2.dilate(self._cover | self._discs(rolling), _SQUARE, iterations=2)
         shift = camera_shift(detail_before, self._detail, (busy == 0).astype(np.uint8))
         self._floor = shift.applied(self._floor, self._now)
         moved = cv2.absdiff(shift.applied(detail_before, self._detail), self._detail) > _FAINT
         self._moving_share = np.count_nonzero(moved) / moved.size
         self._still_s[cv2.dilate(moved.astype(np.uint8), _SQUARE, iterations=4) > 0] = 0
+        if _is_everywhere(moved & (busy == 0).astype(np.uint8)):  # a cut, or a shaken box
+            self._floor = self._now.copy()
         return Shift(shift.turn, shift.offset / self._scale)
 
     def _learn_floor(self, seconds: float) -> None:
@@ -116,7 +135,8 @@ class Scene:
         misfit = _largest(cv2.absdiff(self._now, self._lit))
         # Most of the picture is floor, so the usual misfit is noise or uneven light.
         usual = float(_middle(misfit[::5, ::5].ravel()))
-        foreign, plain = (misfit > max(level, level / 3 * usual) for level in (_FAINT, _PLAIN))
+        faint, plain = (max(level, level / 3 * usual) for level in (_FAINT, _PLAIN))
+        foreign = misfit > faint
         if usual > _PLAIN:
             foreign[:] = False
             if self._moving_share < 0.1:  # a cut
@@ -128,7 +148,7 @@ class Scene:
             dimmed = cv2.divide(self._now + 8, self._lit + 8)
             most, least = _largest(dimmed), -_largest(-dimmed)
             shadow = (most < 1) & (most - least < _SHADOW_TINT * (1 + 2 * (1 - least)))
-            self._solid = self._cover & ~shadow & (plain | (most - least > _SHADOW_TINT))
+            self._solid = self._cover & ~shadow & ((misfit > plain) | (most - least > _SHADOW_TINT))
 
     def _reaching_in(self, foreign: NDArray[np.bool_], die_px: float) -> Grey:
         cover = np.zeros_like(self._detail)
@@ -142,17 +162,20 @@ class Scene:
         for index in range(1, count):
             left, top, width, height, area = stats[index].tolist()
             right, below = self._size_wh[0] - left - width, self._size_wh[1] - top - height
-            if (
-                area >= least
-                and min(width, height) > 0.8 * die_px
-                and min(left, top, right, below) <= side
-            ):
+            if area >= least and min(left, top, right, below) <= side:
                 part = (parts == index).astype(np.uint8)
+                large = area - _DIE_AND_SHADOW * np.count_nonzero(part & self._dice) >= least
                 if self._is_ghost(part):
                     cv2.copyTo(self._now, cv2.dilate(part, _SQUARE), self._lit)
-                elif area - _DIE_AND_SHADOW * np.count_nonzero(part & self._dice) >= least:
+                elif large and self._is_a_thing(part, side):
                     cover |= part
         return np.asarray(cv2.morphologyEx(cover, cv2.MORPH_CLOSE, _SQUARE, iterations=3), np.uint8)
+
+    def _is_a_thing(self, part: Grey, side: int) -> bool:
+        """The floor's own pattern, a little out of place, is thin and has the floor's colours."""
+        return _holds_a_square(part, 4 * side) or _holds_a_square(
+            part & ~self._dice & (_beyond(self._now, self._lit) > _FAINT), side + 2
+        )
 
     def _is_ghost(self, part: Grey) -> bool:
         """Of something that has gone, the outline is in the floor and not in the frame."""

@@ -11,7 +11,7 @@ Grey = NDArray[np.uint8]
 
 _MAX_CORNERS = 50
 _MIN_SPREAD = 0.15  # of the frame's area, spanned by the corners that agree
-_MAX_TURN = 0.1  # of turning and zooming, from one frame to the next
+_MAX_TURN = 0.2  # of turning and zooming, from one frame to the next
 _MIN_REACH_PX = 0.1
 _MISFIT = 10  # of 255
 
@@ -57,17 +57,18 @@ def _misfit(one: Grey, other: Grey) -> int:
 
 def camera_shift(before: Grey, now: Grey, scenery: Grey) -> Shift:
     """Between two `detail` pictures. Only corners in the mask `scenery` have a say."""
-    corners = cv2.goodFeaturesToTrack(before, _MAX_CORNERS, 0.005, 7, mask=scenery)
+    corners = cv2.goodFeaturesToTrack(before, _MAX_CORNERS, 0.005, 12, mask=scenery)
     if corners is None or len(corners) < 4:
         return Shift()
     moved, found, _ = cv2.calcOpticalFlowPyrLK(
         before, now, corners, corners.copy(), winSize=(13, 13)
     )
     corners, moved = corners[found == 1], moved[found == 1]
-    if len(corners) < 4 or np.median(np.abs(moved - corners).max(axis=1)) < _MIN_REACH_PX:
+    reach = float(np.median(np.abs(moved - corners).max(axis=1))) if len(corners) >= 4 else 0.0
+    if reach < _MIN_REACH_PX:
         return Shift()
-    matrix, agree = cv2.estimateAffinePartial2D(
-        corners, moved, ransacReprojThreshold=0.6, maxIters=100
+    matrix, agree = cv2.estimateAffinePartial2D(  # a fast camera smears its corners
+        corners, moved, ransacReprojThreshold=0.6 + 0.1 * reach, maxIters=100
     )
     if matrix is None or agree.sum() < 4 or abs(complex(*matrix[:, 0]) - 1) > _MAX_TURN:
         return Shift()

@@ -27,6 +27,7 @@ class Track:
     likeness: float = 1.0  # of its look now to its look when it was last read
     step: float = 0.0  # in diameters, between its last two frames
     flight: float = 0.0  # diameters tumbled in plain view
+    slid: float = 0.0  # diameters moved with one clear look
     carried: float = 0.0  # diameters moved with one look, on or under something
     cover: float = 0.0  # the share of its surroundings that something large takes, shadows aside
     among: int = 0  # the new dice that its last frame plainly showed, itself included
@@ -35,10 +36,13 @@ class Track:
     settled: bool = False  # it has lain still long enough, and its reading is finished
     attended: bool = False  # something large is over or beside it
     engulfed: bool = False  # that thing, or its shadow, is all round it
+    entered: bool = False  # it was first seen at the picture's edge
     emerged: bool = False  # it was first seen beside that thing
     held: bool = False  # it lies on that thing, not on the floor
     was_there: bool = False  # it looked the same well before it was found
     left_s: float | None = None  # when it went from where it had settled
+    panned: float = 0.0  # diameters that the camera has moved it since it was last seen
+    out_of_sight: bool = False  # it has been at or past the picture's edge since it went
     left_others: bool = False  # other dice lay on as it went
     abandoned_s: float = math.inf  # when the tray was next seen with no hand in it
     # What the referee made of it.
@@ -77,6 +81,10 @@ class Track:
         return self.carried > 0.5
 
     @property
+    def only_slid(self) -> bool:
+        return self.slid > 1 and self.flight < 0.5
+
+    @property
     def flown(self) -> bool:
         return self.flight >= FLIGHT
 
@@ -91,7 +99,8 @@ class Track:
 
     def came_anew(self, old: "Track") -> bool:
         """It rolled in after the other had plainly gone, however alike they lie."""
-        return self.began_s > old.abandoned_s and (self.flown or self.gap(self.origin) > 1)
+        rolled = self.flown or (self.gap(self.origin) > 1 and not self.only_slid)
+        return self.began_s > old.abandoned_s and rolled
 
     def gap(self, point: complex) -> float:
         return abs(self.at - point) / self.size

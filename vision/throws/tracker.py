@@ -50,9 +50,16 @@ class Tracker:
         self.now_s = self._before_s = self._covered_s = frame.at_s
         self._patches: dict[Track, Patch] = {}
         self._unfound: list[Track] = []  # those of the frame before, until this one is done
+        self._carries_dice = False
         self._ids = itertools.count(1)
         self._camera = Shift()  # from the first frame's pixels to this one's
         self._earlier = deque([(frame.at_s, picture, self._camera)], maxlen=3)
+        self._last_roll: tuple[Picture, Shift] | None = None
+
+    @property
+    def zoom(self) -> float:
+        """How much larger things look than in the first frame."""
+        return abs(self._camera.turn)
 
     @property
     def present(self) -> list[Track]:
@@ -80,7 +87,7 @@ class Tracker:
         self._camera = self._camera.then(shift)
         unshifted = {track: track.at for track in present}
         for track in self.tracks:
-            track.at, track.origin = shift(track.at), shift(track.origin)
+            self._shift(track, shift)
         self._unfound, wavering = present, []
         for track in present:
             at, track.likeness, step = self._look_for(track, unshifted[track])
@@ -95,6 +102,17 @@ class Tracker:
             elif track.reading or (track.score >= PLAIN_SPOT and not track.attended):
                 wavering.append(track)
         return wavering
+
+    def _shift(self, track: Track, shift: Shift) -> None:
+        track.panned += track.gap(shift(track.at)) * (track.seen_s < self._before_s)
+        track.at, track.origin = shift(track.at), shift(track.origin)
+        track.size *= abs(shift.turn)
+        self._patches[track].axis *= shift.turn
+        track.out_of_sight |= track.panned > 0.5 and not self._shows(track.at, track.size / 2)
+
+    def _shows(self, at: complex, margin: float = 0) -> bool:
+        height, width = self._picture.shape[:2]
+        return margin < at.real < width - margin and margin < at.imag < height - margin
 
     def _look_for(self, track: Track, unshifted: complex) -> tuple[complex, float, float]:
         """Its place, its likeness, and the step to there. A tray may move without the camera."""
@@ -116,9 +134,12 @@ class Tracker:
 
     def add(self, spots: Sequence[Spot], die_px: float) -> None:
         """Take the finder's spots in this frame. It may be called again with more."""
+        likely = [(t.at, t.size) for t in self.present if t.score >= LIKELY_SPOT and not t.settled]
+        likely += [(complex(s.x, s.y), s.size) for s in spots if s.score >= LIKELY_SPOT]
         dice = [(track.at, track.size) for track in self.present if track.reading]
-        dice += [(complex(s.x, s.y), s.size) for s in spots if s.score >= LIKELY_SPOT]
+        dice += [(at, size) for at, size in likely if size < 2.5 * die_px]
         self.scene.find_cover(dice, die_px)
+        self._carries_dice = any(t.held and t.was_carried for t in self._unfound)
         for track in self.tracks:
             if track.seen_s == self.now_s or track in self._unfound or self._just_left(track):
                 self._note_cover(track)
@@ -152,15 +173,16 @@ class Tracker:
         return self.scene.cover_round(complex(spot.x, spot.y), spot.size)[0] > _UNDER
 
     def _just_left(self, track: Track) -> bool:
-        return track.left_s is not None and self.now_s - track.left_s < _LOST_S / 2
+        return track.left_s is not None and self.now_s - track.left_s < _LOST_S
 
     def _note_cover(self, track: Track) -> None:
         or_shadow, track.cover = self.scene.cover_round(track.at, track.size)
         track.attended = or_shadow > _BESIDE or (track.attended and track.left_s is not None)
         track.engulfed = or_shadow > _ON
         # A dark palm passes for a shadow, but a shadow carries no dice.
-        on_it = track.cover > _ON or (track.engulfed and track.was_carried)
-        track.held = on_it and track.flight < FLIGHT + track.carried
+        on_it = track.cover > _ON or (track.engulfed and (track.was_carried or self._carries_dice))
+        still_held = track.held and track.was_carried  # the hand may be lost from sight
+        track.held = (on_it and track.flight < FLIGHT + track.carried) or still_held
 
     def _unsettle(self, track: Track) -> None:
         # With few frames a second, a hand may come before the rest is confirmed.
@@ -227,7 +249,7 @@ class Tracker:
     def _begin(self, spot: Spot) -> Track:
         track = Track(next(self._ids), complex(spot.x, spot.y), spot.size, self.now_s, spot.score)
         self._note_cover(track)
-        track.emerged = track.attended
+        track.emerged, track.entered = track.attended, not self._shows(track.at, 1.2 * track.size)
         track.colour = colour_at(self._picture, track.at, track.size)
         self._patches[track] = Patch(self._picture, track.at, track.size)
         self.tracks.append(track)
@@ -237,10 +259,8 @@ class Tracker:
         if self.scene.has_cover:
             self._covered_s = self.now_s
             return
-        height, width = self._picture.shape[:2]
         for track in self.tracks:
-            in_sight = 0 < track.at.real < width and 0 < track.at.imag < height
-            if track.left_s is not None and in_sight and not track.abandoned:
+            if track.left_s is not None and not (track.out_of_sight or track.abandoned):
                 empty_s = self.now_s - max(self._covered_s, track.left_s)
                 track.abandoned_s = self.now_s if empty_s > _LOST_S else math.inf
 
@@ -255,8 +275,9 @@ class Tracker:
         self.tracks = list(filter(keeps, self.tracks))
         self._patches = {track: self._patches[track] for track in self.tracks}
 
-    def forget_abandoned(self) -> None:
+    def note_roll(self) -> None:
         """Once other dice have been thrown, those that had plainly gone do not come back."""
+        self._last_roll = self._picture, self._camera
         self.tracks = [track for track in self.tracks if not (track.abandoned and track.judged)]
 
     def is_half_hidden(self, track: Track) -> bool:
@@ -272,18 +293,40 @@ class Tracker:
             at, likeness = self._patches[old].find(self._picture, track.at)
             if likeness >= _VERY_SAME_LOOK and not track.came_anew(old):
                 old.at, old.seen_s, old.left_s, old.abandoned_s = at, self.now_s, None, math.inf
+                old.panned, old.out_of_sight = 0.0, False
                 self.tracks.remove(track)
                 return True
         return False
 
     def was_there(self, track: Track) -> bool:
         """Did it look the same long ago? A live camera's first frame counts as long ago."""
-        past = [each for each in self._earlier if each[0] <= track.began_s - _LONG_AGO_S]
-        if not (past or self._live):
+        past = [each[1:] for each in self._earlier if each[0] <= track.began_s - _LONG_AGO_S]
+        views = past[-1:] or [self._earlier[0][1:]] * self._live
+        shaken = not any(each.in_view and each.logged for each in self.tracks)
+        if self._last_roll and shaken and not track.die.sure:  # as a screw in a box is
+            views += [self._last_roll, (self._last_roll[0], self._camera)]
+        backs = ((picture, self._camera.undone().then(camera)) for picture, camera in views)
+        return any(
+            self._patches[track].find(picture, back(track.at), back.turn)[1] >= SAME_LOOK
+            for picture, back in backs
+        )
+
+    def jumped_from(self, track: Track) -> Track | None:
+        """The die that has just gone from about there, with nothing near and no die left lying."""
+        gone = (
+            old
+            for old in self.tracks
+            if old.left_s is not None and not (old.attended or old.left_others or old.became)
+            if old.reading and old.gap(track.at) < 1 and track.still_s - old.left_s < 1
+        )
+        return None if track.attended else next(gone, None)
+
+    def has_spun(self, track: Track) -> bool:
+        """It jumped for longer than a jolt lasts, and lies at another angle."""
+        old = self.jumped_from(track)
+        if old is None or track.still_s - old.seen_s < 1.5 * _LOST_S:
             return False
-        _, picture, camera = past[-1] if past else self._earlier[0]
-        then = self._camera.undone().then(camera)(track.at)
-        return self._patches[track].find(picture, then)[1] >= SAME_LOOK
+        return self._patches[old].find(self._picture, track.at)[1] < _TUMBLING_LOOK
 
     def place(self, track: Track, at: complex, size: float) -> None:
         """The reader knows a die's place and size better than the finder."""
@@ -304,7 +347,10 @@ def _count_step(track: Track, before: Track, score: float, likeness: float) -> N
     """A die that keeps its look slid or was carried. One that does not has tumbled."""
     if likeness >= _CARRIED_LOOK:
         track.carried += track.step * track.attended
-    elif max(before.cover, track.cover) > _UNDER or before.engulfed or track.engulfed:
+        track.slid += track.step * (score >= PLAIN_SPOT)
+        return
+    track.held &= track.engulfed
+    if max(before.cover, track.cover) > _UNDER or before.engulfed or track.engulfed:
         track.flight += _COVERED_FLIGHT * track.step * (min(before.score, score) >= PLAIN_SPOT)
     elif before.score >= (PLAIN_SPOT if before.attended else LIKELY_SPOT):
         on_the_spot = likeness < _TUMBLING_LOOK and score >= PLAIN_SPOT and not track.attended

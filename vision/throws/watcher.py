@@ -1,6 +1,5 @@
 """Frames in, throws out. Only timestamps are used, so a clip replays the same every time."""
 
-import statistics
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -24,6 +23,7 @@ _MIN_STEP_S = 0.045  # more frames a second show nothing more
 _MAX_STEP_S = 0.25  # a clip that shows one frame for longer holds it
 _HELD_STEP_S = 1 / 15
 _SURVEY_EVERY_S = 1.0
+_SIZES_KEPT = 7
 
 ViewFor = Callable[[tuple[int, int]], TrayView | None]
 
@@ -117,7 +117,8 @@ class ThrowWatcher:
         self._size_wh = self._picture.shape[1], self._picture.shape[0]
         self._tracker = Tracker(frame, self._picture, self._settle_s, self._live)
         self._looks = Looks(self._reader, self._camera, self._tracker, self._settle_s)
-        self._die_px = self._camera.die_px(self._size_wh)
+        # Of the last dice, as large as they would look in the first frame.
+        self._sizes = deque(filter(None, [self._camera.die_px(self._size_wh)]), _SIZES_KEPT)
         self._now_s = self._changed_s = self._stirred_s = frame.at_s
         self._survey()
         return throws
@@ -178,6 +179,11 @@ class ThrowWatcher:
         self._tracker.add(spots, self._usual_die_px)
 
     @property
+    def _die_px(self) -> float | None:
+        """A small one, since the finder forgives a die that is too large far more."""
+        return sorted(self._sizes)[len(self._sizes) // 4] * self._tracker.zoom if self._sizes else None
+
+    @property
     def _usual_die_px(self) -> float:
         return self._die_px or GUESSED_SIZES[0] * max(self._size_wh)
 
@@ -202,11 +208,10 @@ class ThrowWatcher:
         for track in standing_too_high(due, self._view):
             track.reading = replace(track.die, sure=False, flag="stacked")
         roll = self._referee.update(self._tracker.tracks, self._now_s)
-        sizes = [t.size for t in self._tracker.tracks if t.in_view and t.die.confidence > LEGIBLE]
-        if due and sizes:
-            self._die_px = statistics.median(sizes)
+        legible = (track for track in due if track.in_view and track.die.confidence > LEGIBLE)
+        self._sizes += (track.size / self._tracker.zoom for track in legible)
         if roll and not roll.reports:
-            self._tracker.forget_abandoned()
+            self._tracker.note_roll()
             self._camera.learn(self._looks.evidence(roll.tracks), self._size_wh)
         return [self._report(roll)] if roll else []
 
