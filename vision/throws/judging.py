@@ -57,7 +57,8 @@ def _took_time(new: Track, old: Track) -> bool:
 def _was_in_hand(new: Track, old: Track) -> bool:
     hand_stayed = new.began_s <= old.abandoned_s and (new.emerged or new.flight < 0.5)
     in_time = -AT_ONCE_S < away_s(new, old) < _IN_HAND_S
-    return old.attended and hand_stayed and in_time and _took_time(new, old)
+    taken = old.attended or (old.left_others and new.emerged)
+    return taken and hand_stayed and in_time and _took_time(new, old)
 
 
 def _was_hidden(new: Track, old: Track) -> bool:
@@ -81,7 +82,7 @@ def _turned_or_flicked(new: Track, old: Track) -> bool:
     gap = old.gap(new.at)
     if new.die.kind != old.die.kind and new.die.sure and old.die.sure:
         return False
-    in_place = gap < 1 and old.gap(new.origin) < 1.5
+    in_place = gap < 1 and (new.emerged or old.gap(new.origin) < 1.5)
     if (_was_in_hand(new, old) or _was_hidden(new, old)) and in_place and new.flight < FLIGHT / 2:
         return True
     brief = _took_time(new, old) and new.still_s - old.seen_s < _FLICK_S
@@ -152,6 +153,8 @@ def _knocked(arrived: Sequence[Track], missing: Sequence[Track]) -> Moved:
     untouched = [old for old in gone if not old.attended]
     if len(arrived) <= len(gone) or any((old.left_s or 0) < began_s for old in untouched):
         return {}
+    if len(untouched) > 1 and not any(old.left_others for old in untouched):  # a shaken box
+        return {}
     return pair_up(
         arrived,
         untouched,
@@ -177,6 +180,24 @@ def find_moved(arrived: Sequence[Track], missing: Sequence[Track]) -> tuple[Move
     if any(new.die.sure or new.flown for new in others) or len(others) > len(handled):
         return certain, _knocked(arrived, missing)
     return certain | handled, {}
+
+
+def were_shaken(roll: Sequence[Track]) -> bool:
+    """Most of these dice set off by themselves, as in a box or a machine."""
+    gone = [old for old in roll if old.left_s is not None and not old.attended]
+    return len(gone) >= max(2, len(roll) / 2)
+
+
+def left_lying(thrown: Sequence[Track], roll: Sequence[Track]) -> list[Track]:
+    """A shake of a box rolls all its dice, even one that it fails to move."""
+    gone = [old for old in roll if old.left_s is not None]
+    if not were_shaken(roll) or any(old.attended for old in gone) or len(thrown) > len(gone):
+        return []
+    stayed_inside = all(
+        not new.emerged and _took_time(new, gone[0]) and away_s(new, gone[0]) < _FLICK_S
+        for new in thrown
+    )
+    return [old for old in roll if old.in_view and old not in thrown and stayed_inside]
 
 
 def mistakable(thrown: Sequence[Track], knocked: Moved) -> Iterator[tuple[Track, Track]]:

@@ -96,7 +96,9 @@ class Looks:
             doubtful |= self._tracker.is_half_hidden(track)
             half_hidden = track.attended and doubtful and not track.flown
             in_hand_s = _HELD_S if track.was_carried or doubtful else _HELD_S / 4
-            return max(in_hand_s * (track.held or half_hidden), self._settle_s * share)
+            maybe_a_knuckle = track.emerged and doubtful and not track.flown
+            in_hand_s *= 1 if track.held or half_hidden else 0.5 * maybe_a_knuckle
+            return max(in_hand_s, self._settle_s * share)
 
         self._glance(picture, view, now_s)
         stopped = [

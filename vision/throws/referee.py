@@ -9,9 +9,11 @@ from .judging import (
     Moved,
     find_moved,
     find_stacked,
+    left_lying,
     mistakable,
     pair_up,
     set_off_from,
+    were_shaken,
 )
 from .track import LEGIBLE, LIKELY_SPOT, Track
 
@@ -101,6 +103,8 @@ class Referee:
         if not thrown or not (self._joins_latest(thrown) or any(map(_is_plausible, thrown))):
             self._faint = thrown
             return amended
+        if self.latest and not (knocked or self._joins_latest(thrown)):
+            thrown += left_lying(thrown, self.latest.tracks)
         for track in thrown:
             flagged = replace(track.die, sure=False, flag="stacked")
             track.logged = flagged if track in stacked else track.die
@@ -160,7 +164,7 @@ class Referee:
             return False
         if old.attended:
             return gap < 1 and _lay_for(old) < _PAUSE_S
-        others_lie = any(each.in_view for each in roll.tracks)
+        others_lie = any(each.in_view for each in roll.tracks) and not were_shaken(roll.tracks)
         toppled = len(roll.tracks) == 1 and gap < 1 and not new.flown
         return others_lie or _lay_for(old) < _PAUSE_S * (1.5 if toppled else 1)
 

@@ -106,7 +106,7 @@ class Scene:
         self._learn_floor(self._waited_s + step_s)
         self._waited_s, detail_before = 0.0, self._detail
         self._now, self._detail = self._coarse(small)
-        busy = cv2.dilate(self._cover | self._discs(rolling), _SQUARE, iterations=2)
+        busy = cv2.dilate(self._cover | self._discs(rolling), _SQUARE, iterations=5)
         shift = camera_shift(detail_before, self._detail, (busy == 0).astype(np.uint8))
         self._floor = shift.applied(self._floor, self._now)
         moved = cv2.absdiff(shift.applied(detail_before, self._detail), self._detail) > _FAINT
@@ -162,7 +162,8 @@ class Scene:
         for index in range(1, count):
             left, top, width, height, area = stats[index].tolist()
             right, below = self._size_wh[0] - left - width, self._size_wh[1] - top - height
-            if area >= least and min(left, top, right, below) <= side:
+            was_cover = area >= least and self._cover[parts == index].any()
+            if was_cover or (area >= least and min(left, top, right, below) <= side):
                 part = (parts == index).astype(np.uint8)
                 large = area - _DIE_AND_SHADOW * np.count_nonzero(part & self._dice) >= least
                 if self._is_ghost(part):

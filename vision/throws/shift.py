@@ -51,8 +51,14 @@ def detail(grey: Grey) -> Grey:
     return np.asarray(cv2.addWeighted(grey, 1, cv2.blur(grey, (9, 9)), -1, 128), np.uint8)
 
 
-def _misfit(one: Grey, other: Grey) -> int:
-    return int(np.count_nonzero(cv2.absdiff(one, other) > _MISFIT))
+def _fits_the_scenery(shift: Shift, before: Grey, now: Grey, scenery: Grey) -> bool:
+    """On plain felt, a hand drags along the faint corners all round it."""
+    clear = scenery & shift.applied(scenery, np.zeros_like(scenery))
+    shifted, unshifted = (
+        np.count_nonzero(clear & (cv2.absdiff(each, now) > _MISFIT))
+        for each in (shift.applied(before, now), before)
+    )
+    return bool(shifted < unshifted or (shifted == unshifted and scenery.all()))
 
 
 def camera_shift(before: Grey, now: Grey, scenery: Grey) -> Shift:
@@ -73,7 +79,5 @@ def camera_shift(before: Grey, now: Grey, scenery: Grey) -> Shift:
     if matrix is None or agree.sum() < 4 or abs(complex(*matrix[:, 0]) - 1) > _MAX_TURN:
         return Shift()
     shift = Shift(complex(*matrix[:, 0]), complex(*matrix[:, 2]))
-    # On plain felt the only corners may be a hand's.
     wide = np.ptp(corners[agree.ravel() == 1], axis=0).prod() > _MIN_SPREAD * before.size
-    helps = _misfit(shift.applied(before, now), now) <= _misfit(before, now)
-    return shift if wide and helps else Shift()
+    return shift if wide and _fits_the_scenery(shift, before, now, scenery) else Shift()

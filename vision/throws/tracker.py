@@ -195,7 +195,7 @@ class Tracker:
         )
         if (track.has_landed and (track.judged or track.die.value is not None)) or snatched:
             track.settled, track.left_s = True, self.now_s
-            track.left_others = any(each.in_view for each in self.present)
+            track.left_others = any(each.in_view and each.die.sure for each in self.present)
             return
         if track.settled and not track.flown:  # it was no die: what comes here next starts anew
             track.seen_s = -math.inf
@@ -355,4 +355,6 @@ def _count_step(track: Track, before: Track, score: float, likeness: float) -> N
     elif before.score >= (PLAIN_SPOT if before.attended else LIKELY_SPOT):
         on_the_spot = likeness < _TUMBLING_LOOK and score >= PLAIN_SPOT and not track.attended
         step_s = min(track.seen_s - before.seen_s, _LOST_S)
-        track.flight += max(track.step, _TUMBLE * step_s * on_the_spot)
+        # One step may be from a fingertip to the die that the hand has just uncovered.
+        step = min(track.step, 1.0) if track.emerged or track.attended else track.step
+        track.flight += max(step, _TUMBLE * step_s * on_the_spot)
