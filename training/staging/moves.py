@@ -260,6 +260,24 @@ def shake_box(stage: Stage, seconds: float = 0.45, reach: float = 9.0) -> Frames
     stage.record(pieces)
 
 
+def tap_box(stage: Stage) -> Frames:
+    """A weak shake: a third of the dice stay put or only slide, and the rest hop a little way."""
+    rng, drift, tumbles = stage.rng, stage.drift, list[Tumble]()
+    pieces = rng.sample(stage.pieces, len(stage.pieces))
+    for piece in pieces[len(pieces) // 3 :]:
+        end = stage.free_spot([each.end for each in tumbles], piece, rng.uniform(0.7, 2.5))
+        value, lasts_s = stage.any_value(piece.die), rng.uniform(0.3, 0.5)
+        tumbles.append(Tumble(piece, piece.at, end, value, rng.uniform(0, 0.1), lasts_s, 0.01))
+    slide = rng.choice((0, 0.3j * stage.die_px / stage.fps))
+    for frame in tumble(stage, tumbles):
+        yield frame
+        stage.drift = drift + 0.2 * stage.rattle * stage.die_px * math.sin(40 * stage.at_s)
+        for piece in pieces[: len(pieces) // 3]:
+            piece.at += slide
+    stage.drift = drift
+    stage.record(pieces)
+
+
 def pop(stage: Stage) -> Frames:
     """Under a dome the dice jump, and land about where they lay."""
     tumbles: list[Tumble] = []

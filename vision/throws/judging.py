@@ -182,22 +182,23 @@ def find_moved(arrived: Sequence[Track], missing: Sequence[Track]) -> tuple[Move
     return certain | handled, {}
 
 
-def were_shaken(roll: Sequence[Track]) -> bool:
-    """Most of these dice set off by themselves, as in a box or a machine."""
+def shaken_out(roll: Sequence[Track]) -> list[Track]:
+    """The dice of a roll that set off by themselves, if most did, as in a box or a machine."""
     gone = [old for old in roll if old.left_s is not None and not old.attended]
-    return len(gone) >= max(2, len(roll) / 2)
+    return gone if len(gone) >= max(2, len(roll) / 2) else []
 
 
-def left_lying(thrown: Sequence[Track], roll: Sequence[Track]) -> list[Track]:
+def left_lying(
+    thrown: Sequence[Track], roll: Sequence[Track], tracks: Sequence[Track]
+) -> list[Track]:
     """A shake of a box rolls all its dice, even one that it fails to move."""
-    gone = [old for old in roll if old.left_s is not None]
-    if not were_shaken(roll) or any(old.attended for old in gone) or len(thrown) > len(gone):
+    first = min(shaken_out(roll), key=lambda old: old.seen_s, default=None)
+    if first is None or not any(_took_time(new, first) for new in thrown):
         return []
-    stayed_inside = all(
-        not new.emerged and _took_time(new, gone[0]) and away_s(new, gone[0]) < _FLICK_S
-        for new in thrown
-    )
-    return [old for old in roll if old.in_view and old not in thrown and stayed_inside]
+    if any(away_s(new, first) > _FLICK_S for new in thrown):  # an unseen hand took some of them
+        return []
+    lying = (each for each in tracks if each.in_view and each not in thrown)
+    return [each for each in lying if each in roll or each.die.sure]
 
 
 def mistakable(thrown: Sequence[Track], knocked: Moved) -> Iterator[tuple[Track, Track]]:

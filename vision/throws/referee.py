@@ -13,7 +13,7 @@ from .judging import (
     mistakable,
     pair_up,
     set_off_from,
-    were_shaken,
+    shaken_out,
 )
 from .track import LEGIBLE, LIKELY_SPOT, Track
 
@@ -70,6 +70,11 @@ class Referee:
             return []
         return [track for track in landed if track.in_view]
 
+    def lacks_dice(self, tracks: Sequence[Track]) -> bool:
+        """A box was shaken, and fewer dice lie in it than before."""
+        roll = self.latest.tracks if self.latest else []
+        return bool(shaken_out(roll)) and sum(track.in_view for track in tracks) < len(roll)
+
     def update(self, tracks: Sequence[Track], now_s: float) -> Roll | None:
         """The roll that these tracks begin or amend."""
         cleared_up = self._clear_up()
@@ -104,7 +109,7 @@ class Referee:
             self._faint = thrown
             return amended
         if self.latest and not (knocked or self._joins_latest(thrown)):
-            thrown += left_lying(thrown, self.latest.tracks)
+            thrown += left_lying(thrown, self.latest.tracks, tracks)
         for track in thrown:
             flagged = replace(track.die, sure=False, flag="stacked")
             track.logged = flagged if track in stacked else track.die
@@ -164,7 +169,7 @@ class Referee:
             return False
         if old.attended:
             return gap < 1 and _lay_for(old) < _PAUSE_S
-        others_lie = any(each.in_view for each in roll.tracks) and not were_shaken(roll.tracks)
+        others_lie = any(each.in_view for each in roll.tracks) and not shaken_out(roll.tracks)
         toppled = len(roll.tracks) == 1 and gap < 1 and not new.flown
         return others_lie or _lay_for(old) < _PAUSE_S * (1.5 if toppled else 1)
 

@@ -68,10 +68,10 @@ def _holds_a_square(part: Grey, side: int) -> bool:
     return bool(cv2.erode(part, np.ones((side, side), np.uint8), borderValue=(0,)).any())
 
 
-def _is_everywhere(moved: Grey) -> bool:
-    """No hand reaches so much of the picture in one frame."""
-    shares = cv2.resize(moved * 255, (4, 4), interpolation=cv2.INTER_AREA)
-    return bool(np.count_nonzero(shares > 0.08 * 255) > 9)
+def _cells(mask: Grey) -> int:
+    """In how many sixteenths of the picture there is more than a little of it."""
+    shares = cv2.resize(mask * 255, (4, 4), interpolation=cv2.INTER_AREA)
+    return int(np.count_nonzero(shares > 0.08 * 255))
 
 
 class Scene:
@@ -107,12 +107,15 @@ class Scene:
         self._waited_s, detail_before = 0.0, self._detail
         self._now, self._detail = self._coarse(small)
         busy = cv2.dilate(self._cover | self._discs(rolling), _SQUARE, iterations=5)
-        shift = camera_shift(detail_before, self._detail, (busy == 0).astype(np.uint8))
+        scenery = (busy == 0).astype(np.uint8)
+        shift = camera_shift(detail_before, self._detail, scenery)
         self._floor = shift.applied(self._floor, self._now)
         moved = cv2.absdiff(shift.applied(detail_before, self._detail), self._detail) > _FAINT
         self._moving_share = np.count_nonzero(moved) / moved.size
         self._still_s[cv2.dilate(moved.astype(np.uint8), _SQUARE, iterations=4) > 0] = 0
-        if _is_everywhere(moved & (busy == 0).astype(np.uint8)):  # a cut, or a shaken box
+        # No hand reaches most of the scenery in one frame: that is a cut, or a shaken box.
+        patterned = _cells(scenery & (cv2.absdiff(detail_before, self._detail * 0 + 128) > _FAINT))
+        if _cells(scenery & moved) > max(5, 0.7 * min(patterned, 13)):
             self._floor = self._now.copy()
         return Shift(shift.turn, shift.offset / self._scale)
 

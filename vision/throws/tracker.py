@@ -287,7 +287,7 @@ class Tracker:
 
     def recognise(self, track: Track) -> bool:
         """A die that was only hidden gets its old track back, and needs no reading."""
-        for old in self.tracks:
+        for old in sorted(self.tracks, key=lambda old: -old.seen_s):
             if old.left_s is None or old.became or not old.reading or old.gap(track.at) > 0.3:
                 continue
             at, likeness = self._patches[old].find(self._picture, track.at)

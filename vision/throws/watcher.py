@@ -217,7 +217,8 @@ class ThrowWatcher:
 
     def _look_for_more(self, due: list[Track]) -> None:
         """What came with the dice and is of their size may be one that was read too early."""
-        too_few, since_s = len(due) < (self.expected or 0), min(track.began_s for track in due)
+        too_few = len(due) < (self.expected or 0) or self._referee.lacks_dice(self._tracker.tracks)
+        since_s = min(track.began_s for track in due)
 
         def is_worth_a_look(track: Track) -> bool:
             if track.reading or track.held:
