@@ -7,7 +7,8 @@ missing accounts for it. Distances are in die diameters.
 import math
 from collections.abc import Callable, Iterator, Sequence
 
-from .track import FLIGHT, PLAIN_SPOT, Track, of_a_size
+from ..reading import SeenDie
+from .track import FLIGHT, LEGIBLE, PLAIN_SPOT, Track, of_a_size
 
 AT_ONCE_S = 0.3  # from going missing to being seen again, for a die that never left the floor
 SAME_PLACE = 0.25
@@ -28,18 +29,22 @@ def set_off_from(new: Track, old: Track) -> bool:
     return abs(away_s(new, old)) < AT_ONCE_S and old.gap(new.origin) < _NEXT_TO
 
 
+def _is_doubtful(die: SeenDie) -> bool:
+    return die.confidence < 2 * LEGIBLE or die.flag is not None
+
+
 def _may_show_the_same(new: Track, old: Track) -> bool:
     if new.face == old.face:
         return True
     return any(
-        not one.sure and (not one.likeliest or other.value in one.likeliest)
+        _is_doubtful(one) and (not one.likeliest or other.value in one.likeliest)
         for one, other in ((new.die, old.die), (old.die, new.die))
     )
 
 
 def lay_there(new: Track, old: Track) -> bool:
     """It was hidden, or the light changed."""
-    gap, doubtful = old.gap(new.at), not (new.die.sure and old.die.sure)
+    gap, doubtful = old.gap(new.at), _is_doubtful(new.die) or _is_doubtful(old.die)
     alike = _may_show_the_same(new, old) or (doubtful and gap < SAME_PLACE / 2)
     return alike and gap < SAME_PLACE and new.flight < FLIGHT / 2
 
@@ -86,7 +91,8 @@ def _turned_or_flicked(new: Track, old: Track) -> bool:
     if (_was_in_hand(new, old) or _was_hidden(new, old)) and in_place and new.flight < FLIGHT / 2:
         return True
     brief = _took_time(new, old) and new.still_s - old.seen_s < _FLICK_S
-    from_there = away_s(new, old) > -AT_ONCE_S and old.gap(new.origin) < _FURTHEST_KNOCK / 2
+    near = new.emerged or old.gap(new.origin) < _FURTHEST_KNOCK / 2
+    from_there = near and away_s(new, old) > -AT_ONCE_S
     return old.attended and brief and from_there and gap < _FURTHEST_KNOCK
 
 

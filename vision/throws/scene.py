@@ -27,15 +27,6 @@ Disc = tuple[complex, float]  # centre and diameter, in the picture's pixels
 Floats = NDArray[np.float32]
 
 
-def has_changed(small: Picture, before: Picture) -> bool:
-    """The wake-up call. Averaging the difference leaves out noise."""
-    signed = cv2.addWeighted(small, 0.5, before, -0.5, 128)
-    height, width = small.shape[:2]
-    coarse = cv2.resize(signed, (max(1, width // 2), max(1, height // 2)))
-    level = cv2.inRange(coarse, (128 - _PLAIN // 2,) * 3, (128 + _PLAIN // 2,) * 3)
-    return level.size - cv2.countNonZero(level) >= 2
-
-
 def _largest(colours: NDArray[Any]) -> Floats:
     return np.asarray(np.maximum(np.maximum(colours[..., 0], colours[..., 1]), colours[..., 2]))
 
@@ -165,14 +156,17 @@ class Scene:
         for index in range(1, count):
             left, top, width, height, area = stats[index].tolist()
             right, below = self._size_wh[0] - left - width, self._size_wh[1] - top - height
-            was_cover = area >= least and self._cover[parts == index].any()
-            if was_cover or (area >= least and min(left, top, right, below) <= side):
-                part = (parts == index).astype(np.uint8)
-                large = area - _DIE_AND_SHADOW * np.count_nonzero(part & self._dice) >= least
-                if self._is_ghost(part):
-                    cv2.copyTo(self._now, cv2.dilate(part, _SQUARE), self._lit)
-                elif large and self._is_a_thing(part, side):
-                    cover |= part
+            if area < least:
+                continue
+            part = (parts == index).astype(np.uint8)
+            was_cover = bool((part & self._cover).any())
+            if not was_cover and min(left, top, right, below) > side:
+                continue
+            large = area - _DIE_AND_SHADOW * np.count_nonzero(part & self._dice) >= least
+            if self._is_ghost(part):
+                cv2.copyTo(self._now, cv2.dilate(part, _SQUARE), self._lit)
+            elif large and self._is_a_thing(part, side):
+                cover |= part
         return np.asarray(cv2.morphologyEx(cover, cv2.MORPH_CLOSE, _SQUARE, iterations=3), np.uint8)
 
     def _is_a_thing(self, part: Grey, side: int) -> bool:

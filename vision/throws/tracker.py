@@ -128,9 +128,10 @@ class Tracker:
         track.seen_s = self.now_s
 
     @property
-    def misses_a_die(self) -> bool:
+    def unfound_dice(self) -> list[complex]:
+        """Where those were that `follow` did not find again."""
         unfound = (track for track in self._unfound if track.seen_s < self.now_s)
-        return any(track.reading or track.score >= LIKELY_SPOT for track in unfound)
+        return [track.at for track in unfound if track.reading or track.score >= LIKELY_SPOT]
 
     def add(self, spots: Sequence[Spot], die_px: float) -> None:
         """Take the finder's spots in this frame. It may be called again with more."""

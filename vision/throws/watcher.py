@@ -12,8 +12,7 @@ from ..reading import SeenDie
 from .heights import standing_too_high
 from .looks import MAX_LOOKS, Looks
 from .referee import Referee, Roll, is_rolling
-from .scene import has_changed
-from .searching import GUESSED_SIZES, quick_search
+from .searching import GUESSED_SIZES, changes, quick_search
 from .throw import Throw
 from .track import LEGIBLE, Track, of_a_size
 from .tracker import Tracker
@@ -101,7 +100,8 @@ class ThrowWatcher:
         if self._newest is None:
             return None
         if self._newest is not self._frame:
-            self._track(self._newest, max(self._newest.at_s, self._now_s + 1e-3), changed=True)
+            everywhere = [0j, complex(*self._size_wh)]
+            self._track(self._newest, max(self._newest.at_s, self._now_s + 1e-3), everywhere)
         self._survey()
         present = self._tracker.present
         self._looks.read(present, self._picture, self._view, effort=MAX_LOOKS)
@@ -148,7 +148,7 @@ class ThrowWatcher:
     def _see(self, frame: Frame, now_s: float) -> list[Throw]:
         now_s = max(now_s, self._now_s + 1e-3)
         is_new = frame is not self._frame
-        changed = is_new and has_changed(frame.small, self._key.small)
+        changed = changes(frame.small, self._key.small, self._size_wh[0]) if is_new else []
         unsettled = any(not track.settled for track in self._tracker.present)
         self._picture_before = self._picture
         if changed or (is_new and (unsettled or self._tracker.scene.has_cover or self._doubts())):
@@ -166,16 +166,17 @@ class ThrowWatcher:
         self._publish()
         return throws
 
-    def _track(self, frame: Frame, now_s: float, changed: bool) -> None:
+    def _track(self, frame: Frame, now_s: float, changed: list[complex]) -> None:
         self._frame, self._now_s, self._picture = frame, now_s, frame.picture()
         wavering = self._tracker.follow(frame, self._picture, now_s)
         self._looks.confirm(wavering, self._picture, self._view)
         spots = []
-        if changed or self._tracker.misses_a_die:
+        if points := changed + self._tracker.unfound_dice:
             if self._surveyed_s >= self._changed_s:
                 self._stirred_s = now_s
             self._key, self._changed_s = frame, now_s
-            spots = quick_search(self._reader, frame, self._picture, self._view, self._die_px)
+            view, die_px = self._view, self._die_px
+            spots = quick_search(self._reader, frame, self._picture, view, die_px, points)
         self._tracker.add(spots, self._usual_die_px)
 
     @property
