@@ -27,7 +27,7 @@ def test_one_look_that_overturns_several_needs_a_second(readings, value, sure):
     reader = SimpleNamespace(read_spots=lambda *_, **__: [next(looked)])
     track = Track(1, 99 + 99j, 50, began_s=0)
     tracker = SimpleNamespace(present=[track], place=lambda *_: None)
-    looks = Looks(reader, LearnedCamera(), tracker, settle_s=0.1)
+    looks = Looks(reader, LearnedCamera(), tracker, memory=None, settle_s=0.1)
     for _ in readings:
         looks.read([track], PICTURE, None)
     assert (track.die.value, track.die.sure) == (value, sure)

@@ -25,7 +25,7 @@ def landed(value, at, when_s, *, flight=5.0, took_s=0.5, origin=-9j, confidence=
 
 
 def appeared(value, at, when_s, **more):
-    return landed(value, at, when_s, flight=0, took_s=0, origin=at, **more)
+    return landed(value, at, when_s, flight=0, took_s=0, origin=at, **{"uncovered": True} | more)
 
 
 class Tray:
@@ -99,6 +99,7 @@ def test_a_further_die_joins_the_roll_only_within_a_second(sets_off_s, logged):
         pytest.param(True, appeared(5, 6j, 5), 5, id="under a cup"),
         pytest.param(True, appeared(1, 8j, 12), 1, id="away too long"),
         pytest.param(True, appeared(5, 0.4j, 4), 5, id="a cut"),
+        pytest.param(True, appeared(1, 8j, 5, uncovered=False), 1, id="where no hand went"),
         pytest.param(False, appeared(1, 4j, 4.5), 1, id="a box, to the same value"),
         pytest.param(False, landed(1, 0.1j, 4.4, flight=2, took_s=0.4, origin=0j), 1, id="a dome"),
     ],
@@ -123,6 +124,49 @@ def test_in_a_shaken_box_a_die_that_shows_its_old_face_counts_too():
     tray.lose(tray.first, 4, hand=False)
     tray.see(appeared(1, 0.1j, 4.4), appeared(5, 4j, 4.4), appeared(6, 7j, 4.4))
     assert tray.logged == [[1, 2, 3], [1, 5, 6]]
+
+
+@pytest.mark.parametrize("shaken_s", [1.5, 4])
+def test_a_shake_that_moves_most_of_the_dice_is_a_new_roll_of_them_all(shaken_s):
+    tray = Tray(1, 2, 3)
+    tray.lose(tray.first[1:], shaken_s, hand=False)
+    hops = ((5, 3 + 2j), (6, 6 + 2j))
+    tray.see(*(landed(value, at, shaken_s + 0.5, origin=at - 2j) for value, at in hops))
+    assert tray.logged == [[1, 2, 3], [1, 5, 6]]
+
+
+@pytest.mark.parametrize(("hand", "lands_s"), [(True, 5), (False, 6)])
+def test_a_die_that_a_player_keeps_is_not_in_the_next_roll(hand, lands_s):
+    tray = Tray(1, 2, 3)
+    tray.lose(tray.first[1:], 4, hand=hand)
+    tray.see(landed(5, 4j, lands_s), landed(6, 7j, lands_s))
+    assert tray.logged == [[1, 2, 3], [5, 6]]
+
+
+@pytest.mark.parametrize(
+    ("new", "thrown"),
+    [
+        pytest.param(appeared(1, 2j, 9, entered=True), False, id="back at the edge"),
+        pytest.param(landed(1, 8j, 6, flight=0, slid=6), False, id="slid back over plain felt"),
+        pytest.param(landed(1, 2j, 9, entered=True), True, id="thrown in"),
+        pytest.param(appeared(1, 2j, 9), True, id="in mid-picture"),
+    ],
+)
+def test_what_became_of_a_die_that_the_camera_left(new, thrown):
+    tray = Tray(1)
+    tray.lose(tray.first, 4, hand=False)
+    tray.first[0].out_of_sight = True
+    tray.see(new)
+    assert tray.logged == [[1]] * (1 + thrown)
+
+
+def test_dice_lined_up_in_any_order_were_not_thrown():
+    tray = Tray(1, 2)
+    tray.lose(tray.first[:1], 4, hand=True)
+    tray.lose(tray.first[1:], 4.2, hand=True)
+    tray.see(appeared(2, 5j, 5))
+    tray.see(appeared(1, 1 + 5j, 6))
+    assert tray.logged == [[1, 2]]
 
 
 @pytest.mark.parametrize("values", [(1, 6), (6, 1)])

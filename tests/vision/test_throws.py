@@ -11,7 +11,8 @@ from dicewatch.vision.frame import Frame
 from dicewatch.vision.throws import ThrowWatcher
 from tests.vision.parts import reader, sample, sample_dice, values
 from training.staging import moves
-from training.staging.sets import SETS
+from training.staging.photos import SIZE_WH, PhotoStage, Scenery, look_away, move_closer, refocus
+from training.staging.sets import SETS, ground_of, sprite_of
 from training.staging.stage import Stage
 
 
@@ -99,6 +100,39 @@ def test_a_hand_held_camera_whose_exposure_pumps_logs_the_throw_and_nothing_more
     assert table.logged == [[4, 4]]
 
 
+def filmed_by_hand(room):
+    sprites = {value: sprite_of(SETS[room], "d6-pips", value, 56) for value in range(1, 7)}
+    table = Table()
+    table.stage = PhotoStage(0, Scenery(ground_of(SETS[room], SIZE_WH), sprites), fps=15)
+    table.stage.tremor_px = 12
+    return table
+
+
+@pytest.mark.parametrize("move", [move_closer, look_away, refocus])
+@pytest.mark.parametrize("room", ["green tray", "tan dice on wood"])
+def test_a_camera_that_goes_for_a_better_look_does_not_log_the_dice_again(room, move):
+    table = filmed_by_hand(room)
+    table.throw(2, 3, 5)
+    table.play(move(table.stage))
+    assert (table.logged, table.in_view) == ([[2, 3, 5]], [2, 3, 5])
+
+
+def test_a_lone_die_in_a_box_that_is_shaken_hard_is_a_throw_each_time():
+    table = filmed_by_hand("green tray")
+    table.throw(4)
+    for _ in range(4):
+        table.play(moves.shake_box(table.stage), then_s=0.5)
+    assert table.logged == table.thrown
+
+
+def test_a_lone_die_that_pops_to_its_old_face_is_a_throw(table):
+    table.throw(2)
+    (piece,) = table.stage.pieces
+    hop = moves.Tumble(piece, piece.at, piece.at + 5, 2, 0, 0.1, 0.3)
+    table.play(moves.tumble(table.stage, [hop]))
+    assert table.logged == [[2], [2]]
+
+
 @pytest.mark.parametrize("room", list(SETS)[1:])
 def test_in_any_colours_a_throw_is_logged_and_a_nudge_is_not(room):
     table = Table(room=SETS[room], fps=10)
@@ -108,7 +142,7 @@ def test_in_any_colours_a_throw_is_logged_and_a_nudge_is_not(room):
     assert table.logged == [[2, 3, 5]]
 
 
-@pytest.mark.parametrize("move", [moves.shake_box, moves.pop, moves.roll_by_machine])
+@pytest.mark.parametrize("move", [moves.shake_box, moves.tap_box, moves.pop, moves.roll_by_machine])
 def test_throws_a_second_apart_with_no_hand_in_view(move):
     table = Table()
     table.lay(1, 2, 3)

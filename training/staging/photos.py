@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from random import Random
@@ -93,7 +93,9 @@ def scenery_of(reader: Reader, photos: Sequence[LabelledPicture]) -> Scenery | N
     sprites: dict[int, Sprite] = {}
     colours = np.array([sprite.on_black.mean(axis=(0, 1)) for _, sprite in apart]).reshape(-1, 3)
     gaps = np.linalg.norm(colours[:, None] - colours, axis=2)
-    alike = max(gaps < _SAME_COLOUR, key=np.sum, default=[])  # a die keeps its colour as it rolls
+    alike: Iterable[bool] = max(
+        gaps < _SAME_COLOUR, key=np.sum, default=[]
+    )  # a die keeps its colour as it rolls
     for value, sprite in compress(apart, alike):
         if value and value not in sprites and _reads_at_any_turn(reader, ground, sprite, value):
             sprites[value] = sprite
@@ -101,7 +103,7 @@ def scenery_of(reader: Reader, photos: Sequence[LabelledPicture]) -> Scenery | N
 
 
 def _xy(points: complex | Array) -> Array:
-    return np.stack([np.real(points), np.imag(points)], axis=-1).astype(np.float32)
+    return np.array([np.real(points), np.imag(points)], np.float32).T.copy()
 
 
 class PhotoStage(Stage):

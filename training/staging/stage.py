@@ -163,8 +163,7 @@ class Stage:
             )
         light = self.light * (1 + self.pumping * math.sin(2.5 * self.at_s))
         x, y = self.rng.randrange(60), self.rng.randrange(60)
-        picture = cv2.addWeighted(picture, light, _NOISE[y : y + height, x : x + width], 1, -16)
-        return picture
+        return cv2.addWeighted(picture, light, _NOISE[y : y + height, x : x + width], 1, -16)
 
     def shoot(self) -> Frame:
         frame = Frame.of(self.at_s, self._filmed().astype(np.uint8, copy=False))

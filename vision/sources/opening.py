@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .clip import Clip
 from .network import NetworkCamera, is_address, without_password
 from .phone import PhoneCamera, PhoneInbox
-from .pi import PiCamera, import_picamera2
+from .pi import PiCamera, find_pi_cameras
 from .source import Found, Source, SourceError
 from .webcam import Webcam, find_webcams, is_webcam
 
@@ -26,17 +26,8 @@ def is_phone(spec: str) -> bool:
     return spec.lower() == PHONE.spec
 
 
-def _find_pi_cameras() -> list[Found]:
-    try:
-        listed = import_picamera2().Picamera2.global_camera_info()
-    except SourceError:  # no Pi
-        return []
-    models = [info["Model"] for info in listed if "/usb" not in info["Id"]]
-    return [Found("pi", f"The Pi's camera ({model})") for model in models[:1]]
-
-
 KINDS = (
-    CameraKind(lambda spec: spec.lower() == "pi", lambda *_: PiCamera(), _find_pi_cameras),
+    CameraKind(lambda spec: spec.lower() == "pi", lambda *_: PiCamera(), find_pi_cameras),
     CameraKind(is_webcam, lambda spec, _: Webcam(spec), find_webcams),
     CameraKind(is_address, lambda spec, _: NetworkCamera(spec)),
     CameraKind(is_phone, lambda _, box: PhoneCamera(box), lambda: [PHONE], "Waiting for a phone."),

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..frame import SMALL_SIDE_PX, Frame
 from .metering import Controls, Meter
-from .source import Source, SourceError
+from .source import Found, Source, SourceError
 
 MAINS_VARIABLE = "DICEWATCH_MAINS_HZ"
 HUNG_AFTER_S = 3.0
@@ -45,6 +45,19 @@ def import_picamera2() -> Any:
             "On a Raspberry Pi, run deploy/install.sh: it installs python3-picamera2 from apt and"
             " makes a venv with --system-site-packages. Elsewhere, use a webcam: --source 0.",
         ) from None
+
+
+def _first_on_a_ribbon(listed: Sequence[Mapping[str, Any]]) -> int | None:
+    return next((index for index, info in enumerate(listed) if "/usb" not in info["Id"]), None)
+
+
+def find_pi_cameras() -> list[Found]:
+    try:
+        listed = import_picamera2().Picamera2.global_camera_info()
+    except SourceError:  # no Pi
+        return []
+    index = _first_on_a_ribbon(listed)
+    return [] if index is None else [Found("pi", f"The Pi's camera ({listed[index]['Model']})")]
 
 
 def _mains_hz() -> int:
@@ -79,7 +92,7 @@ class PiCamera(Source):
         library = import_picamera2().Picamera2
         # Asked first, because versions differ in what they raise when there is no camera.
         listed = library.global_camera_info()
-        index = next((i for i, info in enumerate(listed) if "/usb" not in info["Id"]), None)
+        index = _first_on_a_ribbon(listed)
         if index is None:
             webcam = " The USB camera here is a webcam: use --source 0." if listed else ""
             raise SourceError("missing", "No Pi camera is connected.", _RESEAT + webcam)

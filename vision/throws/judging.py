@@ -60,7 +60,8 @@ def _took_time(new: Track, old: Track) -> bool:
 
 
 def _was_in_hand(new: Track, old: Track) -> bool:
-    hand_stayed = new.began_s <= old.abandoned_s and (new.emerged or new.flight < 0.5)
+    put_down = new.emerged or (new.uncovered and new.flight < 0.5)
+    hand_stayed = put_down and new.began_s <= old.abandoned_s
     in_time = -AT_ONCE_S < away_s(new, old) < _IN_HAND_S
     taken = old.attended or (old.left_others and new.emerged)
     return taken and hand_stayed and in_time and _took_time(new, old)
@@ -73,8 +74,14 @@ def _was_hidden(new: Track, old: Track) -> bool:
 
 def _came_back_into_view(new: Track, old: Track) -> bool:
     """Over plain felt, a camera that pans shows only as dice that slide."""
-    slid_back = new.only_slid and away_s(new, old) < _IN_HAND_S
+    slid_back = new.slid > 1 and new.flight < 0.5 and away_s(new, old) < _IN_HAND_S
     return slid_back or (old.out_of_sight and new.entered and old.gap(new.at) < _FURTHEST_KNOCK)
+
+
+def _may_have_come_back(new: Track, old: Track) -> bool:
+    """Too little to go by for one die, but enough if it holds for each of several."""
+    came_in = (new.entered or new.slid > 0.5) and not new.flown
+    return came_in and new.face == old.face and away_s(new, old) < _IN_HAND_S
 
 
 def _slid_or_carried(new: Track, old: Track) -> bool:
@@ -181,6 +188,8 @@ def find_moved(arrived: Sequence[Track], missing: Sequence[Track]) -> tuple[Move
     handled = pair_up(arrived, missing, _slid_or_carried, {})
     if len(arrived) == 1:
         handled |= pair_up(arrived, missing, _turned_or_flicked, handled)
+    else:
+        handled |= pair_up(arrived, missing, _may_have_come_back, handled)
     # In a handful that was thrown, some dice show their old faces by chance.
     others = [new for new in arrived if new not in handled]
     if any(new.die.sure or new.flown for new in others) or len(others) > len(handled):
@@ -188,23 +197,18 @@ def find_moved(arrived: Sequence[Track], missing: Sequence[Track]) -> tuple[Move
     return certain | handled, {}
 
 
-def shaken_out(roll: Sequence[Track]) -> list[Track]:
-    """The dice of a roll that set off by themselves, if most did, as in a box or a machine."""
-    gone = [old for old in roll if old.left_s is not None and not old.attended]
-    return gone if len(gone) >= max(2, len(roll) / 2) else []
+def shaken_out(lay: Sequence[Track]) -> list[Track]:
+    """Those of the dice that set off by themselves, if most did, as in a box or a machine."""
+    gone = [old for old in lay if old.left_s is not None and not old.attended]
+    return gone if len(gone) >= max(2, len(lay) / 2) else []
 
 
-def left_lying(
-    thrown: Sequence[Track], roll: Sequence[Track], tracks: Sequence[Track]
-) -> list[Track]:
-    """A shake of a box rolls all its dice, even one that it fails to move."""
-    first = min(shaken_out(roll), key=lambda old: old.seen_s, default=None)
+def shaken(thrown: Sequence[Track], lay: Sequence[Track]) -> bool:
+    """Did a shake throw them? It rolls all that `lay` there, even a die that it fails to move."""
+    first = min(shaken_out(lay), key=lambda old: old.seen_s, default=None)
     if first is None or not any(_took_time(new, first) for new in thrown):
-        return []
-    if any(away_s(new, first) > _FLICK_S for new in thrown):  # an unseen hand took some of them
-        return []
-    lying = (each for each in tracks if each.in_view and each not in thrown)
-    return [each for each in lying if each in roll or each.die.sure]
+        return False
+    return all(away_s(new, first) < _FLICK_S for new in thrown)  # an unseen hand takes longer
 
 
 def mistakable(thrown: Sequence[Track], knocked: Moved) -> Iterator[tuple[Track, Track]]:

@@ -9,6 +9,7 @@ from ..evidence import Evidence, with_stacks_flagged
 from ..finding import Spot
 from ..reader import Reader
 from ..reading import Picture, SeenDie
+from .memory import Memory
 from .patches import colour_at
 from .track import FLIGHT, LEGIBLE, LIKELY_SPOT, PLAIN_SPOT, Track, of_a_size
 from .tracker import Tracker, overlap
@@ -38,10 +39,15 @@ def _spot(track: Track) -> Spot:
 
 class Looks:
     def __init__(
-        self, reader: Reader, camera: LearnedCamera, tracker: Tracker, settle_s: float
+        self,
+        reader: Reader,
+        camera: LearnedCamera,
+        tracker: Tracker,
+        memory: Memory,
+        settle_s: float,
     ) -> None:
         self._reader, self._camera, self._tracker = reader, camera, tracker
-        self._settle_s = settle_s
+        self._memory, self._settle_s = memory, settle_s
         self._looks: dict[Track, _Looks] = {}
 
     def evidence(self, tracks: Sequence[Track]) -> list[Evidence]:
@@ -93,7 +99,7 @@ class Looks:
 
         def waits_s(track: Track, share: float) -> float:
             doubtful = not track.reading.sure if track.reading else track.score < LIKELY_SPOT
-            doubtful |= self._tracker.is_half_hidden(track)
+            doubtful |= self._memory.is_half_hidden(track)
             half_hidden = track.attended and doubtful and not track.flown
             in_hand_s = _HELD_S if track.was_carried or doubtful else _HELD_S / 4
             maybe_a_knuckle = track.emerged and doubtful and not track.flown
@@ -106,7 +112,7 @@ class Looks:
             for track in self._tracker.present
             if not track.settled and has_lain(track, waits_s(track, 0.5))
         ]
-        stopped = [t for t in stopped if self._of(t).count > 1 or not self._tracker.recognise(t)]
+        stopped = [t for t in stopped if self._of(t).count > 1 or not self._memory.recognise(t)]
         changed = [
             t for t in self._tracker.present if t.likeness < _NEW_LOOK and self.doubts(t, now_s)
         ]
@@ -123,7 +129,7 @@ class Looks:
             track: old
             for track in self._tracker.present
             if track.still_s == now_s and not track.flown and track.score >= LIKELY_SPOT
-            if (old := self._tracker.jumped_from(track)) and old.die.sure
+            if (old := self._memory.jumped_from(track)) and old.die.sure
         }
         spots = [_spot(track) for track in jumping]
         found = self._reader.read_spots(picture, spots, view, camera=self._camera) if spots else []
@@ -133,11 +139,11 @@ class Looks:
 
     def settle(self, track: Track) -> None:
         track.settled = True
-        if track.reading and track.reading.sure and self._tracker.has_spun(track):
+        if track.reading and track.reading.sure and self._memory.has_spun(track):
             track.flight += FLIGHT
         track.reading = track.reading or self._unreadable(track)
         if track.reading:
-            track.was_there = self._tracker.was_there(track)
+            track.was_there = self._memory.was_there(track)
 
     def _unreadable(self, track: Track) -> SeenDie | None:
         """What flew like a die and looks like one to the finder is worth a question."""

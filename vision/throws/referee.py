@@ -9,10 +9,10 @@ from .judging import (
     Moved,
     find_moved,
     find_stacked,
-    left_lying,
     mistakable,
     pair_up,
     set_off_from,
+    shaken,
     shaken_out,
 )
 from .track import LEGIBLE, LIKELY_SPOT, Track
@@ -72,8 +72,14 @@ class Referee:
 
     def lacks_dice(self, tracks: Sequence[Track]) -> bool:
         """A box was shaken, and fewer dice lie in it than before."""
-        roll = self.latest.tracks if self.latest else []
-        return bool(shaken_out(roll)) and sum(track.in_view for track in tracks) < len(roll)
+        lay = self._lay_before(tracks)
+        return bool(shaken_out(lay)) and sum(track.in_view for track in tracks) < len(lay)
+
+    def _lay_before(self, tracks: Sequence[Track]) -> list[Track]:
+        """The dice that have lain in view since the last roll."""
+        since_s = self.latest.at_s if self.latest else 0
+        known = (each for each in tracks if each.judged and each.reading and not each.became)
+        return [old for old in known if old.seen_s >= since_s and (old.logged or old.die.sure)]
 
     def update(self, tracks: Sequence[Track], now_s: float) -> Roll | None:
         """The roll that these tracks begin or amend."""
@@ -89,6 +95,7 @@ class Referee:
         arrived = self._reconsidered(arrived) + arrived
         missing = [t for t in tracks if t.judged and t.left_s is not None and t.became is None]
         missing = [old for old in missing if old not in arrived]
+        lay = [old for old in self._lay_before(tracks) if old not in arrived]
         for track in arrived:
             track.judged = True
 
@@ -108,8 +115,9 @@ class Referee:
         if not thrown or not (self._joins_latest(thrown) or any(map(_is_plausible, thrown))):
             self._faint = thrown
             return amended
-        if self.latest and not (knocked or self._joins_latest(thrown)):
-            thrown += left_lying(thrown, self.latest.tracks, tracks)
+        if not knocked and not self._joins_latest(thrown) and shaken(thrown, lay):
+            unmoved = [each for each in (*lay, *arrived) if each.in_view and each not in thrown]
+            thrown += [each for each in unmoved if each.logged or each.die.sure]
         for track in thrown:
             flagged = replace(track.die, sure=False, flag="stacked")
             track.logged = flagged if track in stacked else track.die

@@ -73,6 +73,7 @@ class Scene:
         self._floor = self._lit = self._now.copy()  # `_lit` is the floor in the present light
         self._cover = self._solid = self._dice = np.zeros_like(self._detail)
         self._still_s = np.zeros(self._detail.shape, np.float32)  # under cover, pixel by pixel
+        self._bare_s = np.full_like(self._still_s, np.inf)  # since it was last covered
         self._waited_s = 0.0
         self._moving_share = 0.0
         self.has_cover = False
@@ -105,7 +106,7 @@ class Scene:
         self._moving_share = np.count_nonzero(moved) / moved.size
         self._still_s[cv2.dilate(moved.astype(np.uint8), _SQUARE, iterations=4) > 0] = 0
         # No hand reaches most of the scenery in one frame: that is a cut, or a shaken box.
-        patterned = _cells(scenery & (cv2.absdiff(detail_before, self._detail * 0 + 128) > _FAINT))
+        patterned = _cells(scenery & (np.abs(detail_before - np.float32(128)) > _FAINT))
         if _cells(scenery & moved) > max(5, 0.7 * min(patterned, 13)):
             self._floor = self._now.copy()
         return Shift(shift.turn, shift.offset / self._scale)
@@ -115,6 +116,7 @@ class Scene:
         fade = _FADES_PER_S * seconds
         change = np.clip(self._now - self._lit, -fade, fade)
         self._still_s = (self._still_s + np.float32(seconds)) * self._cover
+        self._bare_s = np.where(self._cover, np.float32(0), self._bare_s + np.float32(seconds))
         if self.has_cover:
             cv2.copyTo(change / 10, self._cover, change)
             stayed = self._cover & (self._still_s > _STAYS_S)
@@ -124,7 +126,7 @@ class Scene:
             self._floor = np.maximum(self._lit + change, 0)
 
     def find_cover(self, dice: Sequence[Disc], die_px: float) -> None:
-        """Cover is whatever is large, is not the floor, and reaches in from the edge."""
+        """Cover is whatever is large, is not the floor, and came in from the edge."""
         self._lit = _lit_like(self._floor, self._now)
         misfit = _largest(cv2.absdiff(self._now, self._lit))
         # Most of the picture is floor, so the usual misfit is noise or uneven light.
@@ -159,8 +161,10 @@ class Scene:
             if area < least:
                 continue
             part = (parts == index).astype(np.uint8)
-            was_cover = bool((part & self._cover).any())
-            if not was_cover and min(left, top, right, below) > side:
+            # A hand starts from one edge. The wall of a shaken box runs from edge to edge.
+            spans = max(width / self._size_wh[0], height / self._size_wh[1]) > 0.85
+            at_one_edge = min(left, top, right, below) <= side and not spans
+            if not (at_one_edge or (part & self._cover).any()):
                 continue
             large = area - _DIE_AND_SHADOW * np.count_nonzero(part & self._dice) >= least
             if self._is_ghost(part):
@@ -184,15 +188,22 @@ class Scene:
         )
         return cv2.mean((floor > now + _FAINT).astype(np.uint8), outline)[0] > 0.5
 
+    def _window(self, at: complex, size: float) -> tuple[slice, slice]:
+        x, y, reach = at.real * self._scale, at.imag * self._scale, max(2, size * self._scale)
+        rows, columns = (
+            slice(max(0, round(middle - reach)), max(0, round(middle + reach + 1)))
+            for middle in (y, x)
+        )
+        return rows, columns
+
+    def was_just_covered(self, at: complex, size: float) -> bool:
+        return bool((self._bare_s[self._window(at, size)] < _STAYS_S / 2).any())
+
     def cover_round(self, at: complex, size: float) -> tuple[float, float]:
         """The covered share of a die's surroundings: with shadows, and without."""
         if not self.has_cover:
             return 0.0, 0.0
-        x, y, reach = at.real * self._scale, at.imag * self._scale, max(2, size * self._scale)
-        window = np.s_[
-            max(0, round(y - reach)) : max(0, round(y + reach + 1)),
-            max(0, round(x - reach)) : max(0, round(x + reach + 1)),
-        ]
+        window = self._window(at, size)
         between = 1 - self._dice[window]
         if not between.size:
             return 0.0, 0.0

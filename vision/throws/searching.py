@@ -25,7 +25,7 @@ def changes(small: Picture, before: Picture, width_px: int) -> list[complex]:
     coarse = cv2.resize(signed, (max(1, width // 2), max(1, height // 2)))  # averages out noise
 
     def beyond(level: int) -> Picture:
-        return np.asarray(~cv2.inRange(coarse, (128 - level,) * 3, (128 + level,) * 3), np.uint8)
+        return ~np.asarray(cv2.inRange(coarse, (128 - level,) * 3, (128 + level,) * 3), np.uint8)
 
     if cv2.countNonZero(beyond(_PLAIN)) < 2:
         return []

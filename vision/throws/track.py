@@ -38,6 +38,7 @@ class Track:
     engulfed: bool = False  # that thing, or its shadow, is all round it
     entered: bool = False  # it was first seen at the picture's edge
     emerged: bool = False  # it was first seen beside that thing
+    uncovered: bool = False  # or where that thing had just been
     held: bool = False  # it lies on that thing, not on the floor
     was_there: bool = False  # it looked the same well before it was found
     left_s: float | None = None  # when it went from where it had settled
@@ -81,10 +82,6 @@ class Track:
         return self.carried > 0.5
 
     @property
-    def only_slid(self) -> bool:
-        return self.slid > 1 and self.flight < 0.5
-
-    @property
     def flown(self) -> bool:
         return self.flight >= FLIGHT
 
@@ -99,7 +96,7 @@ class Track:
 
     def came_anew(self, old: "Track") -> bool:
         """It rolled in after the other had plainly gone, however alike they lie."""
-        rolled = self.flown or (self.gap(self.origin) > 1 and not self.only_slid)
+        rolled = self.flown or (self.gap(self.origin) > 1 and self.slid < 0.5)
         return self.began_s > old.abandoned_s and rolled
 
     def gap(self, point: complex) -> float:

@@ -11,6 +11,7 @@ from ..reader import Reader
 from ..reading import SeenDie
 from .heights import standing_too_high
 from .looks import MAX_LOOKS, Looks
+from .memory import Memory
 from .referee import Referee, Roll, is_rolling
 from .searching import GUESSED_SIZES, changes, quick_search
 from .throw import Throw
@@ -115,8 +116,9 @@ class ThrowWatcher:
         self._newest = self._frame = self._key = frame
         self._picture = self._picture_before = frame.picture()
         self._size_wh = self._picture.shape[1], self._picture.shape[0]
-        self._tracker = Tracker(frame, self._picture, self._settle_s, self._live)
-        self._looks = Looks(self._reader, self._camera, self._tracker, self._settle_s)
+        self._tracker = Tracker(frame, self._picture, self._settle_s)
+        self._memory = Memory(self._tracker, self._live)
+        self._looks = Looks(self._reader, self._camera, self._tracker, self._memory, self._settle_s)
         # Of the last dice, as large as they would look in the first frame.
         self._sizes = deque(filter(None, [self._camera.die_px(self._size_wh)]), _SIZES_KEPT)
         self._now_s = self._changed_s = self._stirred_s = frame.at_s
@@ -168,6 +170,7 @@ class ThrowWatcher:
 
     def _track(self, frame: Frame, now_s: float, changed: list[complex]) -> None:
         self._frame, self._now_s, self._picture = frame, now_s, frame.picture()
+        self._memory.note_frame()
         wavering = self._tracker.follow(frame, self._picture, now_s)
         self._looks.confirm(wavering, self._picture, self._view)
         spots = []
@@ -182,7 +185,9 @@ class ThrowWatcher:
     @property
     def _die_px(self) -> float | None:
         """A small one, since the finder forgives a die that is too large far more."""
-        return sorted(self._sizes)[len(self._sizes) // 4] * self._tracker.zoom if self._sizes else None
+        return (
+            sorted(self._sizes)[len(self._sizes) // 4] * self._tracker.zoom if self._sizes else None
+        )
 
     @property
     def _usual_die_px(self) -> float:
@@ -212,7 +217,8 @@ class ThrowWatcher:
         legible = (track for track in due if track.in_view and track.die.confidence > LEGIBLE)
         self._sizes += (track.size / self._tracker.zoom for track in legible)
         if roll and not roll.reports:
-            self._tracker.note_roll()
+            self._tracker.forget_abandoned()
+            self._memory.note_roll()
             self._camera.learn(self._looks.evidence(roll.tracks), self._size_wh)
         return [self._report(roll)] if roll else []
 
