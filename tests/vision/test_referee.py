@@ -71,6 +71,21 @@ def test_a_roll_waits_for_the_die_that_still_rolls():
     assert tray.logged == [[2, 6]]
 
 
+def test_a_roll_does_not_wait_for_a_speck():
+    tray, speck = Tray(), Track(next(IDS), 5j, 0.3, 1.12)
+    tray.see(landed(2, 0j, 1), speck)
+    assert tray.logged == [[2]]
+
+
+@pytest.mark.parametrize(("moves_s", "logged"), [(0.1, [[4, 5]]), (0.5, [[1, 2], [4, 5]])])
+def test_a_brief_rest_is_a_roll_if_a_long_shake_follows(moves_s, logged):
+    tray = Tray(1, 2)
+    tray.lose(tray.first, 1.25, hand=False)
+    hops = ((4, 0j), (5, 3 + 0j))
+    tray.see(*(landed(v, at + 2j, 1.25 + moves_s, took_s=moves_s, origin=at) for v, at in hops))
+    assert tray.logged == logged
+
+
 def test_something_that_never_stops_does_not_hold_a_roll_back_when_a_hand_takes_the_dice():
     tray, die, flicker = Tray(), landed(4, 0j, 1), Track(next(IDS), 9j, 1.0, 0.5)
     flicker.seen_s = 2

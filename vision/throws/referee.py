@@ -21,6 +21,7 @@ LATE_DIE_S = 1.0
 _LONGEST_SPIN_S = 12.0
 _BLINK_S = 0.1  # the finder may miss a rolling die for this long
 _PAUSE_S = 0.28  # dice that lay no longer than this had not really stopped
+_SHAKE_S = 0.35  # unless they then move for this long
 _TOGETHER_S = 0.5  # a lifted cup shows its dice within this time
 
 
@@ -40,6 +41,12 @@ def is_rolling(track: Track, now_s: float) -> bool:
         return False
     likely = track.reading or track.flown or (track.score >= LIKELY_SPOT and not track.attended)
     return bool(likely) and now_s - track.began_s < _LONGEST_SPIN_S
+
+
+def _may_belong(track: Track, landed: Sequence[Track]) -> bool:
+    """A search at every size turns up specks and stains, which must not hold a roll back."""
+    alike = any(0.55 < track.size / each.size < 1.8 for each in landed)
+    return alike or track.flown or track.reading is not None
 
 
 def _is_plausible(track: Track) -> bool:
@@ -66,7 +73,8 @@ class Referee:
         if taken:
             return landed
         knocked_on = any(now_s - track.seen_s < AT_ONCE_S for track in gone)
-        if knocked_on or any(is_rolling(track, now_s) for track in tracks):
+        rolling = (track for track in tracks if is_rolling(track, now_s))
+        if knocked_on or any(_may_belong(track, landed) for track in rolling):
             return []
         return [track for track in landed if track.in_view]
 
@@ -179,7 +187,11 @@ class Referee:
             return gap < 1 and _lay_for(old) < _PAUSE_S
         others_lie = any(each.in_view for each in roll.tracks) and not shaken_out(roll.tracks)
         toppled = len(roll.tracks) == 1 and gap < 1 and not new.flown
-        return others_lie or _lay_for(old) < _PAUSE_S * (1.5 if toppled else 1)
+        shaken_again = (
+            all(each.die.sure for each in roll.tracks) and new.still_s - old.seen_s > _SHAKE_S
+        )
+        only_paused = _lay_for(old) < _PAUSE_S * (1.5 if toppled else 1) and not shaken_again
+        return others_lie or only_paused
 
     def _clear_up(self) -> Roll | None:
         """A die of the last roll was read again, and better."""
