@@ -127,14 +127,14 @@ def _face_cells(record: Array, centre: Array, to_crop: Array) -> tuple[Array, Ar
 
 def pose_examples(stock: Stock, rng: Random) -> list[Example]:
     # Cut off, tiny or stretched, half a domino is a die: to refuse it is to doubt plain dice.
-    if stock.lookalikes and rng.random() < 0.05:
+    if stock.lookalikes and rng.random() < 0.07:
         record = stock.lookalikes.pick(rng)
         picture, scale = _as_photographed(record["picture"], rng, 40)
         return [_pose_example(record, picture, scale, rng, may_stretch=False) for _ in range(2)]
     record = stock.pick(rng, decoy_share=0.11)
     style = STYLES[record["style"]]
     picture, scale = _as_photographed(record["picture"], rng, 22 if style == "none" else 16)
-    if rng.random() < {"none": 0.0, "d6": 0.14}.get(style, 0.04):
+    if rng.random() < {"none": 0.0, "d6": 0.22}.get(style, 0.05):
         return [_filling_the_picture(record, picture, scale, rng) for _ in range(2)]
     if rng.random() < 0.12:
         picture = _cut_by_edge(picture, rng)
@@ -142,14 +142,23 @@ def pose_examples(stock: Stock, rng: Random) -> list[Example]:
 
 
 def _filling_the_picture(record: Array, picture: Array, scale: float, rng: Random) -> Example:
-    """A picture cropped to its die, which the reader first takes to be as large as the picture."""
+    """A picture cropped to its die, which the reader first takes to be as large as the picture.
+
+    Some have then been padded with a plain border.
+    """
     side, die_px, turning = len(picture), CLOSE_UP_DIE_PX * scale, turn(0)
     reach = rng.uniform(0.44, 0.6)
     if STYLES[record["style"]].startswith("d6") and record["faces"] and rng.random() < 0.7:
         frame = record["frame"][max(0, int(record["top"]))]
         turning, reach = turn(math.atan2(frame[1, 0], frame[0, 0])), rng.uniform(0.3, 0.46)
+    border = rng.choice((0, rng.uniform(0.02, 0.12)))
+    reach += rng.uniform(0.05, 0.14) * (border > 0)
     middle, crop_px = np.full(2, (side - 1) / 2), round(2 * reach * die_px)
     crop = warp(picture, middle, turning * crop_px / 2, crop_px)
+    if border:
+        edge_px, grey = math.ceil(border * die_px), rng.choice((0, 30, 114, 255))
+        crop = np.pad(crop, ((edge_px,) * 2, (edge_px,) * 2, (0, 0)), constant_values=grey)
+        crop_px, reach = len(crop), reach + border
     back = warp(crop, np.full(2, (crop_px - 1) / 2), turning.T * side / 2, side)
     return _pose_example(record, back, scale, rng, rng.choice((0, math.log(1.9 * reach))))
 
@@ -171,7 +180,7 @@ def _pose_example(
     die_px = CLOSE_UP_DIE_PX * math.exp(log_zoom)
     frame = turn(rng.uniform(0, math.tau)) * die_px * labels.POSE_WINDOW / 2
     if may_stretch and rng.random() < 0.2:  # a picture resized without keeping its shape
-        stretch = math.exp(rng.uniform(0, 0.27 if STYLES[style] == "d6-pips" else 0.17))
+        stretch = math.exp(rng.uniform(0, 0.22 if STYLES[style] == "d6-pips" else 0.17))
         frame = frame @ np.diag([stretch, 1 / stretch]) @ turn(rng.uniform(0, math.tau))
     crop = warp(picture, (centre + 0.5) * scale - 0.5, frame * scale, POSE_PX)
     to_crop = np.linalg.inv(frame) * (POSE_PX / 2)

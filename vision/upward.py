@@ -18,7 +18,7 @@ from .warping import Floats
 
 Up = tuple[float, float, float]  # right, down, toward the camera
 
-_LEAN_ERROR = 0.11  # of the pose network's normals
+_LEAN_ERROR = 0.095  # of the pose network's normals
 _TRUST_IN_SHADING = 0.2  # real lamps mislead the pose network more than rendered ones do
 _COCKED = 0.01  # lets one die disagree with the rest
 _KNOWN_WITHIN = 0.1

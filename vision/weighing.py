@@ -15,7 +15,9 @@ from .warping import Floats
 
 _A_HANDFUL = 4
 _WORTH_ASKING = 0.55
+_DISPUTED = 0.85  # under any threshold for a sure die
 _LIKE_IN_SIZE = 1.35
+_LARGER_THAN_A_PIP = 7.0  # times: what holds a die so small is a tray, whatever the die shows
 _OVERLAP = 0.42  # of the larger one's size
 _MOST_FROM_FINDER = 0.6  # it is as sure of a round cup as of a die
 
@@ -57,6 +59,8 @@ class Read:
         """The chance that this is a die at all."""
         evidence = self.evidence
         chance = chance_of(_weighed(evidence, self.fitted))
+        if evidence["pose"] < 0:  # only that network has seen dominoes, cards and tiles
+            chance = min(chance, _DISPUTED)
         # Its face may be past reading, but a question is better than a roll that is a die short.
         if self.in_a_handful and min(evidence["finder"], evidence["pose"]) > 0:
             return max(chance, _WORTH_ASKING)
@@ -113,12 +117,23 @@ def _first_in_each_place(order: Iterable[int], clashes: NDArray[np.bool_]) -> li
     return kept
 
 
+def _spans_two(
+    candidates: Sequence[Candidate], overlaps: NDArray[np.bool_], ratios: Floats
+) -> NDArray[np.bool_]:
+    """Two pip dice side by side also pass for one larger die, between them."""
+    pips = np.array([each.style == "d6-pips" for each in candidates], bool)
+    likely = pips & np.array([min(c.score, 1 - c.styles[0]) > 0.5 for c in candidates], bool)
+    parts = (overlaps & likely & (ratios > 1.2) & (ratios < 2)).astype(np.float32)
+    return np.asarray(pips & (parts @ ~overlaps * parts).any(axis=1))
+
+
 def without_repeats(candidates: Sequence[Candidate], fitted: Fitted) -> list[Candidate]:
     """One candidate for each die. A small one inside a large one is left for `uppermost`."""
     ranked = sorted(candidates, key=lambda each: -first_odds(each, fitted))
     overlaps, ratios = _compared(ranked)
     same = overlaps & (ratios < 1.7) & (ratios.T < 1.7)
-    return [ranked[index] for index in _first_in_each_place(range(len(ranked)), same)]
+    singles = np.flatnonzero(~_spans_two(ranked, overlaps, ratios)).tolist()
+    return [ranked[index] for index in _first_in_each_place(singles, same)]
 
 
 def uppermost(reads: Sequence[Read], least: float = 0.5) -> list[Read]:
@@ -131,17 +146,18 @@ def uppermost(reads: Sequence[Read], least: float = 0.5) -> list[Read]:
     if overlaps.sum() == len(reads):
         return reads
     clear = np.array([read.confidence > 0.5 and not read.is_one_pip for read in reads])
-    over_inner = (ratios * (overlaps & clear)).max(axis=1).tolist()
+    plain = np.array([read.presence > 0.97 for read in reads]) & (ratios > _LARGER_THAN_A_PIP)
+    over_inner = (ratios * (overlaps & (clear | plain))).max(axis=1).tolist()
 
     def merit(index: int) -> float:
         read = reads[index]
-        plain, style = read.presence + read.confidence, read.verdict.style
+        own, style = read.presence + read.confidence, read.verdict.style
         if style == "d6-pips" and over_inner[index] > 2.5:  # dice in a dish
-            return plain - 1
+            return own - 1
         is_polyhedral = not style.startswith("d6") and read.presence > 0.95
         if is_polyhedral and 1.4 < over_inner[index] < 3:  # one of its faces looks like a d8
-            return plain + 1
-        return plain
+            return own + 1
+        return own
 
     order = sorted(range(len(reads)), key=merit, reverse=True)
     return [reads[index] for index in _first_in_each_place(order, overlaps)]

@@ -52,7 +52,7 @@ def test_one_command_makes_a_whole_folder_and_a_rerun_heeds_new_options(tmp_path
     assert values(reader.read(sample("three-d6"))) == sample_dice("three-d6")
     assert "Renders after" in said
 
-    train(tmp_path, "--only", "face", "--from-scratch")
+    train(tmp_path, "--only", "face", "--from-scratch", "--longer", "2")
     assert (models / "pose.onnx").read_bytes() == (SHIPPED / "pose.onnx").read_bytes()
     assert not any(die.sure for die in Reader(models=models).read(sample("three-d6")))
 

@@ -10,13 +10,14 @@ import pytest
 from benchmarks import failures
 from benchmarks.trays import crowded_d6s, tilted_d20s
 from dicewatch.calibration import Profile
-from dicewatch.models.folder import SHIPPED
+from dicewatch.models.folder import SHIPPED, Fitted
 from dicewatch.models.labels import FACES, STYLES
 from dicewatch.vision import Reader
 from dicewatch.vision.faces import Marks
 from dicewatch.vision.finding import Spot
 from dicewatch.vision.layout import borne_out
-from dicewatch.vision.posing import Face
+from dicewatch.vision.posing import Candidate, Face
+from dicewatch.vision.weighing import without_repeats
 from tests.vision.parts import atlas, reader, sample, sample_dice, values
 from training.render.camera import Camera
 from training.render.grounds import random_ground
@@ -111,8 +112,10 @@ def test_networks_that_were_not_taught_d4s_are_never_sure_of_one(tmp_path):
 
 def test_a_die_cut_by_the_edge_is_not_sure():
     picture = TRAY.photograph([die_of("d6-pips").showing(6, 0, 0)], atlas(), Random(0))
-    (seen,) = reader().read(picture[:, : SIZE[0] // 2 + 18].copy())
+    (seen,) = reader().read(picture[:, : SIZE[0] // 2 + 12].copy())  # through a row of pips
     assert (seen.sure, seen.flag) == (False, "cut")
+    (seen,) = reader().read(picture[:, : SIZE[0] // 2 + 18].copy())
+    assert seen.value == 6
 
 
 def test_a_cocked_die_is_flagged_where_up_is_known():
@@ -199,3 +202,15 @@ def test_a_d20s_neighbours_may_support_a_reading(top, beside, best, sure):
     others = [_marks({value: 1}, lean) for value, lean in zip(beside, (0.67, -0.67j), strict=True)]
     chances = borne_out(_marks(top, 0j), others).by_style[STYLES.index("d20")]
     assert (FACES[chances.argmax()], chances.max() >= 0.9) == (str(best), sure)
+
+
+@pytest.mark.parametrize(("second_score", "kept"), [(0.6, [0, 22]), (0.2, [11])])
+def test_two_pip_dice_side_by_side_are_not_taken_for_one_larger(second_score, kept):
+    def candidate(x, size, score):
+        each = Candidate(np.zeros((99, 99, 3), np.uint8), Spot(x, 0, size, score))
+        styles = np.eye(len(STYLES))[[0, STYLES.index("d6-pips")]].T @ (0.02, 0.98)
+        each.add_look(styles, 0j, 1.0, np.zeros((0, 8), complex))
+        return each
+
+    found = [candidate(11, 59, 0.7), candidate(0, 41, 0.55), candidate(22, 41, second_score)]
+    assert sorted(each.centre.real for each in without_repeats(found, Fitted())) == kept

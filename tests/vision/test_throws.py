@@ -6,7 +6,7 @@ import cv2
 import pytest
 
 from benchmarks import watching
-from benchmarks.throws import Tally, play, without_stills
+from benchmarks.throws import Tally, play, sceneries_in, without_stills
 from dicewatch.vision.frame import Frame
 from dicewatch.vision.throws import ThrowWatcher
 from tests.vision.parts import reader, sample, sample_dice, values
@@ -360,6 +360,17 @@ def test_a_short_evening_has_no_phantom_missed_or_doubled_throw():
     tally = Tally()
     play(reader(), 2, 6, tally)
     assert (tally.throws, tally.faults) == (6, [])
+
+
+def test_an_evening_with_dice_cut_out_of_photos(tmp_path):
+    for value in range(1, 7):
+        stage = Stage(value)
+        next(moves.cut_to(stage, [stage.new_piece("d6-pips", value)]))
+        (tmp_path / f"d6-{value}").mkdir()
+        cv2.imwrite(str(tmp_path / f"d6-{value}" / "a.png"), stage.shoot().picture())
+    tally, sceneries = Tally(), sceneries_in(tmp_path, reader())
+    play(reader(), 0, 4, tally, sceneries=sceneries)
+    assert (len(sceneries), tally.throws, tally.faults) == (1, 4, [])
 
 
 def test_memory_stays_flat_over_repeated_throws():

@@ -161,7 +161,7 @@ class Tracker:
         return self.scene.cover_round(complex(spot.x, spot.y), spot.size)[0] > UNDER
 
     def _just_left(self, track: Track) -> bool:
-        return track.left_s is not None and self.now_s - track.left_s < LOST_S
+        return track.left_s is not None and self.now_s - track.left_s < LOST_S / 2
 
     def _note_cover(self, track: Track) -> None:
         or_shadow, track.cover = self.scene.cover_round(track.at, track.size)
