@@ -112,7 +112,7 @@ def test_networks_that_were_not_taught_d4s_are_never_sure_of_one(tmp_path):
 
 def test_a_die_cut_by_the_edge_is_not_sure():
     picture = TRAY.photograph([die_of("d6-pips").showing(6, 0, 0)], atlas(), Random(0))
-    (seen,) = reader().read(picture[:, : SIZE[0] // 2 + 12].copy())  # through a row of pips
+    (seen,) = reader().read(picture[:, : SIZE[0] // 2 + 15].copy())  # through a row of pips
     assert (seen.sure, seen.flag) == (False, "cut")
     (seen,) = reader().read(picture[:, : SIZE[0] // 2 + 18].copy())
     assert seen.value == 6
