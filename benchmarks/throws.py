@@ -26,7 +26,7 @@ from training.staging.photos import PhotoStage, Scenery, look_away, move_closer,
 from training.staging.sets import SETS
 from training.staging.stage import Piece, Stage, TrueThrow
 
-HELD_OUT_FROM = 10_000  # work on the tracker with the seeds below this one
+HELD_OUT_FROM = 10_200  # work on the tracker with the seeds below this one
 _THROWS_A_STAGE = 10
 _CLOSE_S = 0.5
 _CAMERAS = ("fixed", "hand-held", "fixed", "pumping", "stills dropped")

@@ -133,6 +133,14 @@ def test_a_lone_die_that_pops_to_its_old_face_is_a_throw(table):
     assert table.logged == [[2], [2]]
 
 
+@pytest.mark.parametrize(("first", "last"), [(5, 4), (4, 5), (6, 4), (3, 5)])
+def test_a_die_that_turns_to_a_like_face_just_after_it_is_read_logs_the_last(table, first, last):
+    table.throw(first, then_s=0.07)
+    table.stage.pieces[0].value = last
+    table.play()
+    assert table.logged == [[last]]
+
+
 @pytest.mark.parametrize("room", list(SETS)[1:])
 def test_in_any_colours_a_throw_is_logged_and_a_nudge_is_not(room):
     table = Table(room=SETS[room], fps=10)

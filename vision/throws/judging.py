@@ -69,7 +69,9 @@ def _was_in_hand(new: Track, old: Track) -> bool:
 
 def _was_hidden(new: Track, old: Track) -> bool:
     """A hand the colour of the table may go unseen, but no box shakes just one of its dice."""
-    return old.left_others and 0 < away_s(new, old) < _HIDDEN_S and old.gap(new.at) < _NEXT_TO
+    taken_away = old.attended and new.began_s > old.abandoned_s
+    soon_and_near = 0 < away_s(new, old) < _HIDDEN_S and old.gap(new.at) < _NEXT_TO
+    return old.left_others and soon_and_near and not taken_away
 
 
 def _came_back_into_view(new: Track, old: Track) -> bool:

@@ -10,6 +10,7 @@ from ..finding import Spot
 from ..reader import Reader
 from ..reading import Picture, SeenDie
 from .memory import Memory
+from .motion import SAME_LOOK
 from .patches import colour_at
 from .track import FLIGHT, LEGIBLE, LIKELY_SPOT, PLAIN_SPOT, Track, of_a_size
 from .tracker import Tracker, overlap
@@ -86,7 +87,7 @@ class Looks:
             elif legible and not track.settled:  # its rest may begin here
                 track.still_s = self._tracker.now_s
                 self._pool(track, evidence)
-            elif legible or track.attended or not track.settled:
+            elif legible or ((track.attended or not track.settled) and track.likeness < SAME_LOOK):
                 continue
             self._tracker.keep(track)
 

@@ -5,12 +5,11 @@ from collections import deque
 from typing import NamedTuple
 
 from ..reading import Picture
-from .motion import SAME_LOOK, TUMBLING_LOOK
+from .motion import SAME_LOOK, TUMBLING_LOOK, VERY_SAME_LOOK
 from .shift import Shift
 from .track import Track
 from .tracker import Tracker
 
-_VERY_SAME_LOOK = 0.95  # one pip more or less stays under this
 _LONG_AGO_S = 1.5
 _JOLT_S = 0.3
 
@@ -54,7 +53,7 @@ class Memory:
         tracker = self._tracker
         for old in self._missing_near(track, 0.3):
             at, likeness = tracker.patches[old].find(tracker.picture, track.at)
-            if likeness >= _VERY_SAME_LOOK and not track.came_anew(old):
+            if likeness >= VERY_SAME_LOOK and not track.came_anew(old):
                 old.at, old.seen_s, old.left_s, old.abandoned_s = at, tracker.now_s, None, math.inf
                 old.panned, old.out_of_sight = 0.0, False
                 tracker.tracks.remove(track)

@@ -4,6 +4,7 @@ from .track import LIKELY_SPOT, PLAIN_SPOT, Track
 
 # How like its look in the frame before, where 1 is the same.
 SAME_LOOK, _CARRIED_LOOK, TUMBLING_LOOK = 0.85, 0.78, 0.55
+VERY_SAME_LOOK = 0.95  # one pip more or less stays under this
 BESIDE, UNDER, ON = 0.12, 0.4, 0.7  # the covered share of a die's surroundings
 LOST_S = 0.2
 _TUMBLE = 6.0  # diameters a second, at least, for a die that shows ever new faces

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ..finding import Spot
 from ..frame import Frame
 from ..reading import Picture
-from .motion import BESIDE, LOST_S, ON, SAME_LOOK, TUMBLING_LOOK, UNDER, count_step
+from .motion import BESIDE, LOST_S, ON, SAME_LOOK, TUMBLING_LOOK, UNDER, VERY_SAME_LOOK, count_step
 from .patches import Patch, colour_at
 from .scene import Scene
 from .shift import Shift
@@ -83,8 +83,10 @@ class Tracker:
                 continue
             track.at, track.step = at, step
             is_sure = track.reading is not None and track.reading.sure
+            # A last quarter turn leaves a cube's outline as it was when it was read.
+            same = VERY_SAME_LOOK if is_sure and not track.judged else SAME_LOOK
             # In a noisy picture, a die may never look the same twice, nor be read for sure.
-            if track.likeness >= SAME_LOOK or (now_s - track.steady_s > _NOISY_S and not is_sure):
+            if track.likeness >= same or (now_s - track.steady_s > _NOISY_S and not is_sure):
                 self.keep(track)
             elif track.reading or (track.score >= PLAIN_SPOT and not track.attended):
                 wavering.append(track)
