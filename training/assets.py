@@ -11,7 +11,8 @@ import numpy as np
 from PIL import Image
 
 from simulation.render.arrays import Array
-from simulation.render.glyphs import Atlas, build_atlas
+from simulation.render.glyphs import Atlas, build_atlas, with_logos
+from simulation.render.logos import logos
 
 _UNFIT_FONTS = (
     *("ital", "obli", "_i", "ri.", "bi.", "zi.", "it."),  # slanted
@@ -19,6 +20,7 @@ _UNFIT_FONTS = (
     *("symbol", "d050000l", "z003", "math", "initials", "_k", "emoji"),  # no plain digits
 )
 _FONTS_PER_FAMILY = 6
+_LOGOS = 600
 _PICTURE_SUFFIXES = (".jpg", ".png", ".tga")
 _PHOTO_SIDE_PX = 900
 _THING_SIDE_PX = 200
@@ -72,5 +74,9 @@ def load_photos(folders: Sequence[Path]) -> list[Array]:
 
 
 def load_assets(font_folder: Path, photo_folders: Sequence[Path]) -> Assets:
-    symbols = next(font_folder.rglob("DejaVuSans.ttf"), None)
-    return Assets(build_atlas(find_fonts(font_folder), symbols), load_photos(photo_folders))
+    fonts = find_fonts(font_folder)
+    symbols, emoji = (
+        next(font_folder.rglob(name), None) for name in ("DejaVuSans.ttf", "NotoColorEmoji.ttf")
+    )
+    atlas = with_logos(build_atlas(fonts, symbols), logos(fonts, emoji, _LOGOS))
+    return Assets(atlas, load_photos(photo_folders))

@@ -6,10 +6,10 @@ from random import Random
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import ImageFont
 
 from ..render.arrays import Array
-from ..render.grounds import noise
+from ..render.logos import crest, silhouette
 
 _SIDE_PX = 80
 _FONT_PX = 109  # the one size that the emoji font has
@@ -35,34 +35,13 @@ def _squared(ink: Array) -> Array | None:
     return square if 25 < square.mean() < 215 else None
 
 
-def _character(font: ImageFont.FreeTypeFont, code: int) -> Array:
-    """Its ink. A coloured one becomes a silhouette, with its darker details cut out."""
-    page = Image.new("RGBA", (190, 190))
-    ImageDraw.Draw(page).text((25, 20), chr(code), "white", font, embedded_color=True)
-    grey, is_inked = np.asarray(page.convert("L")), np.asarray(page)[..., 3] > 127
-    if is_inked.any():
-        is_inked &= grey >= 0.72 * np.median(grey[is_inked])
-    return is_inked.astype(np.uint8) * 255
-
-
 def _characters(fonts: Path) -> Iterator[Array]:
     for name, spans in _CODES_OF_FONT.items():
         if path := next(fonts.rglob(name), None):
             font = ImageFont.truetype(path, _FONT_PX)
-            missing = _character(font, 0xFFFF)
-            inks = (_character(font, code) for span in spans for code in range(*span))
+            missing = silhouette(font, 0xFFFF)
+            inks = (silhouette(font, code) for span in spans for code in range(*span))
             yield from (ink for ink in inks if not np.array_equal(ink, missing))
-
-
-def _random_shape(rng: Random) -> Array:
-    """A blot or a tangle of lines, often symmetric, as crests are."""
-    cell = rng.uniform(9, 24)
-    field = noise(rng, _SIDE_PX, cell, cell)
-    field = rng.choice((field, (field + field[:, ::-1]) * 0.7, (field + field[::-1, ::-1]) * 0.7))
-    if rng.random() < 0.4:
-        field = 0.45 - np.abs(field)
-    off_centre = np.hypot(*(np.indices(field.shape) / (_SIDE_PX - 1) * 2 - 1))
-    return np.asarray((field + 0.3 > 2 * off_centre**6) * 255, np.uint8)
 
 
 def _framed(ink: Array, rng: Random) -> Array:
@@ -76,6 +55,6 @@ def _framed(ink: Array, rng: Random) -> Array:
 def many_emblems(fonts: Path) -> list[Array]:
     """Square pictures of ink, with like ones side by side. Without fonts, only random shapes."""
     rng = Random(0)
-    inks = [*_characters(fonts), *(_random_shape(rng) for _ in range(_RANDOM_SHAPES))]
+    inks = [*_characters(fonts), *(crest(rng, _SIDE_PX) for _ in range(_RANDOM_SHAPES))]
     squares = [square for square in map(_squared, inks) if square is not None]
     return [_framed(each, rng) if rng.random() < _FRAMED_SHARE else each for each in squares]

@@ -77,7 +77,16 @@ def _field(canvas: Array) -> Array:
     return cv2.resize(distance / _HEIGHT_PX, (FIELD_PX, FIELD_PX), interpolation=cv2.INTER_AREA)
 
 
-def _typeface(font: Font, plain_one: bool, rng: Random) -> tuple[list[tuple[Array, int]], float]:
+def _smaller(ink: Array, share: float) -> Array:
+    small = cv2.resize(ink, None, fx=share, fy=share, interpolation=cv2.INTER_AREA)
+    above = (_HEIGHT_PX - len(small)) // 2
+    return np.pad(small, ((above, _HEIGHT_PX - len(small) - above), (0, 0)))
+
+
+def _typeface(
+    font: Font, plain_one: bool, small_zero: bool, rng: Random
+) -> tuple[list[tuple[Array, int]], float]:
+    """With `small_zero`, the tens of a d100 taper to fit its kite."""
     digits = {digit: _ink(font, digit) for digit in "0123456789"}
     stroke_px = max(4, int((digits["0"][_HEIGHT_PX // 2] > 127).sum()) // 2)
     if plain_one:
@@ -87,7 +96,10 @@ def _typeface(font: Font, plain_one: bool, rng: Random) -> tuple[list[tuple[Arra
     middle, base = _CANVAS_PX // 2, (_CANVAS_PX + _HEIGHT_PX) // 2
     glyphs = []
     for text in NUMERALS:
-        canvas, width = _centred([digits[c] for c in text if c.isdigit()], gap_px)
+        inks = [digits[c] for c in text if c.isdigit()]
+        if small_zero and len(inks) == 2 and text.endswith("0"):
+            inks[1] = _smaller(inks[1], 0.72)
+        canvas, width = _centred(inks, gap_px)
         if text.endswith("."):
             cv2.circle(canvas, (middle + width // 2 + dot_px + drop - 5, base - 4), dot_px, 255, -1)
         elif text.endswith(","):
@@ -127,7 +139,7 @@ def build_atlas(font_files: Sequence[Path] = (), symbol_font: Path | None = None
     rng = Random(0)
     fonts: list[Font] = [ImageFont.load_default(110)] * 2
     fonts += [ImageFont.truetype(path, 110) for path in font_files]
-    typefaces = [_typeface(font, index % 2 == 0, rng) for index, font in enumerate(fonts)]
+    typefaces = [_typeface(font, n % 2 == 0, n % 5 == 4, rng) for n, font in enumerate(fonts)]
     glyphs = [glyph for numerals, _ in typefaces for glyph in numerals]
     first_emblem = len(glyphs)
     glyphs += [_star(rng) for _ in range(12)]
@@ -155,13 +167,26 @@ def build_atlas(font_files: Sequence[Path] = (), symbol_font: Path | None = None
     )
 
 
+def with_logos(atlas: Atlas, inks: Sequence[Array]) -> Atlas:
+    """The atlas with these emblems beside its own, each up to twice as high as a numeral."""
+    rng, fields = Random(0), list(atlas.fields[atlas.emblems])
+    for ink in inks:
+        margin = rng.randint(22, 46)
+        sized = cv2.resize(ink, (_CANVAS_PX - 2 * margin,) * 2)
+        fields.append(_field(np.pad(sized, margin)))
+    return _with_emblem_fields(atlas, fields)
+
+
 def with_emblems(atlas: Atlas, inks: Sequence[Array]) -> Atlas:
     """The atlas with these emblems in place of its own. Each is a square grey picture of ink."""
     sized = (cv2.resize(ink, (_HEIGHT_PX,) * 2, interpolation=cv2.INTER_AREA) for ink in inks)
-    fields = np.array([_field(_centred([ink])[0]) for ink in sized], np.float32)
+    return _with_emblem_fields(atlas, [_field(_centred([ink])[0]) for ink in sized])
+
+
+def _with_emblem_fields(atlas: Atlas, fields: Sequence[Array]) -> Atlas:
     return replace(
         atlas,
-        fields=np.concatenate([atlas.fields, fields]),
-        widths=np.append(atlas.widths, np.ones(len(inks))),
-        emblems=range(len(atlas.fields), len(atlas.fields) + len(inks)),
+        fields=np.concatenate([atlas.fields, np.array(fields, np.float32)]),
+        widths=np.append(atlas.widths, np.ones(len(fields))),
+        emblems=range(len(atlas.fields), len(atlas.fields) + len(fields)),
     )

@@ -36,6 +36,8 @@ class Material(NamedTuple):
     inlay: float = 1.0  # that disc, in face radii
     glint: float = 0.0  # streaks of light along the edges
     foil: float = 0.0  # metallic ink, bright in some places and dark in others
+    glitter: float = 0.0  # flakes in the body, which flash on the faces that catch a lamp
+    groove: float = 0.0  # how dark the wall of a cut mark is, on the side away from the lamp
 
 
 def luma(colour: Colour) -> float:

@@ -8,7 +8,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from .arrays import Array, direction, unit
+from .arrays import Array, Colour, direction, unit
 from .camera import Camera
 from .dice import Die
 from .glyphs import Atlas
@@ -23,6 +23,7 @@ class Lighting:
     shadow_blur_mm: float
     lamp_radius: float = 0.0  # in radians; a wide lamp's shadow is sharp only at the die's foot
     floor_gloss: float = 0.0  # how much the floor mirrors the dice
+    floor_light: Colour = (0.0, 0.0, 0.0)  # what it gives back to them
 
 
 SOFT_LIGHT = Lighting(np.array([[0, 0, 1, 0.55], [*direction(0.6, 2.2), 0.5]]), 2.0)
@@ -72,6 +73,12 @@ def window_lighting(rng: Random) -> Lighting:
         lamp_radius=10 ** rng.uniform(-1.4, -0.4),
         floor_gloss=rng.uniform(0.05, 0.25) * (rng.random() < 0.1),
     )
+
+
+def with_floor_light(lighting: Lighting, ground: Array, share: float) -> Lighting:
+    """The same lamps over a table that gives back this share of its own colour."""
+    blue, green, red = (share * channel / 255 for channel in cv2.mean(ground)[:3])
+    return replace(lighting, floor_light=(blue, green, red))
 
 
 def diameter_px(die: Die, camera: Camera) -> float:
@@ -161,6 +168,7 @@ def _draw(
         marks,
         atlas.fields,
         lights,
+        lighting.floor_light,
         die.cut,
         die.material,
     )

@@ -186,6 +186,24 @@ def _tarnish(point: Vector, slope: Vector, material: Material) -> float:
 
 
 @compiled
+def _sparkle(
+    point: Vector, normal: Vector, ray: Vector, lights: Array, material: Material
+) -> float:
+    """The share of the light that a flake here sends to the camera."""
+    mirror = _along(ray, normal, -2 * _dot(ray, normal))
+    caught = _clamp(_dot(mirror, _row(lights, len(lights) - 1))) ** 3
+    flakes = _noise(point, 22 + material.noise_offset % 20, material.noise_offset + 3)
+    return material.glitter * (0.3 * caught + _clamp((flakes - 0.8 + 0.16 * caught) * 9) * 0.7)
+
+
+@compiled
+def _groove_shade(inside: float, slope: Vector, pixel: float, lights: Array) -> float:
+    """From 0 to 1: the shadow along the edge of a mark."""
+    away = _dot(_unit(slope), _row(lights, len(lights) - 1))
+    return _clamp(1 - abs(inside) / (0.015 + pixel)) * _clamp(0.55 - away)
+
+
+@compiled
 def _beyond_inlay(point: Vector, pixel: float, cut: Cut, material: Material) -> float:
     """On a cube: 1 outside the disc that holds a face's pips."""
     radius = max(material.inlay * cut.face_radius, 1.42 * cut.pip_spacing + 1.15 * cut.pip_radius)
@@ -233,6 +251,28 @@ def _lit(
 
 
 @compiled
+def _with_floor_light(
+    lit: Vector,
+    colour: Vector,
+    normal: Vector,
+    ray: Vector,
+    up: Vector,
+    floor: Vector,
+    gloss: float,
+) -> Vector:
+    """A pale table lights the faces that lean toward it, and shows in their polish."""
+    facing = _dot(ray, normal)
+    mirrors = _clamp(0.5 - 4 * _dot(_along(ray, normal, -2 * facing), up))
+    shine = mirrors * (0.3 + gloss) * (0.04 + 0.9 * (1 + facing) ** 5)
+    diffuse = 0.3 - 0.3 * _dot(normal, up)
+    return (
+        math.sqrt(lit[0] ** 2 + floor[0] ** 2 * (shine + diffuse * colour[0] ** 2)),
+        math.sqrt(lit[1] ** 2 + floor[1] ** 2 * (shine + diffuse * colour[1] ** 2)),
+        math.sqrt(lit[2] ** 2 + floor[2] ** 2 * (shine + diffuse * colour[2] ** 2)),
+    )
+
+
+@compiled
 def draw_die(
     picture: Array,
     depth: Array,
@@ -245,13 +285,15 @@ def draw_die(
     marks: Array,
     fields: Array,
     lights: Array,
+    floor: Vector,
     cut: Cut,
     material: Material,
 ) -> None:
     """`marks` is (faces, 5, 3): centre, right, up, glyph and squeeze, a tetrahedron's glyphs.
 
-    `pixel` is in radii.
+    `pixel` is in radii. `floor` is the light that the table gives back.
     """
+    up = _unit(_row(lights, 0))
     for y in range(box_xyxy[1], box_xyxy[3]):
         for x in range(box_xyxy[0], box_xyxy[2]):
             at = (float(x), float(y), 1.0)
@@ -278,6 +320,8 @@ def draw_die(
                 inner = _mix(_along((0.0, 0.0, 0.0), colour, glow), behind, material.clearness**3)
                 inner = _mix(inner, material.ink, _clamp(ghost / pixel / 3 + 0.5) * 0.33)
                 colour = _mix(colour, inner, material.clearness)
+            if material.glitter > 0:
+                colour = _mix(colour, material.vein, _sparkle(point, normal, ray, lights, material))
             inside, slope = _mark(point, face, marks, fields, cut)
             ink = _clamp(inside / pixel + 0.5)
             paint = material.ink
@@ -291,7 +335,12 @@ def draw_die(
             if material.rim > 0:
                 ink = max(ink, material.rim * _beyond_inlay(point, pixel, cut, material))
             colour = _mix(colour, paint, max(ink, _trim(point, edge, inside, pixel, cut, material)))
-            colour = _lit(colour, normal, ray, lights, material, material.gloss * (1 - 0.3 * ink))
+            if material.groove > 0:
+                shade = material.groove * _groove_shade(inside, slope, pixel, lights)
+                colour = _mix(colour, (0.0, 0.0, 0.0), shade)
+            gloss = material.gloss * (1 - 0.3 * ink)
+            lit = _lit(colour, normal, ray, lights, material, gloss)
+            colour = _with_floor_light(lit, colour, normal, ray, up, floor, gloss)
             if material.glint > 0 and edge < 0.035 and face >= 0:
                 streak = _clamp((_noise(point, 1.7, material.noise_offset + 5) - 0.52) * 7)
                 colour = _mix(colour, (1.0, 1.0, 1.0), material.glint * streak * (1 - edge / 0.035))

@@ -18,6 +18,7 @@ from dicewatch.vision.warping import turn
 from simulation.render.arrays import Array, direction
 from simulation.render.camera import Camera
 from simulation.render.dice import Die, fate_die, random_die, random_trinket
+from simulation.render.finishes import with_finishes
 from simulation.render.grounds import add_dish, cloth, random_ground, tinted, wood
 from simulation.render.layouts import drop
 from simulation.render.materials import everyday_material, hsv, luma, plain_material
@@ -30,6 +31,7 @@ from simulation.render.scene import (
     render,
     room_lighting,
     window_lighting,
+    with_floor_light,
 )
 from simulation.render.things.lookalikes import add_lookalikes
 from simulation.render.things.pieces import letter_block, random_pieces
@@ -72,7 +74,7 @@ TILE = np.dtype(
 
 _STYLE_SHARES = {
     "d4": 11,
-    "d4-barrel": 1.5,
+    "d4-barrel": 2.5,
     "d6-pips": 26,
     "d6": 16,
     "d8": 10,
@@ -102,8 +104,8 @@ def _any_die(style: str, assets: Assets, rng: Random, size: float = 1.0) -> Die:
     if style == "d6" and rng.random() < _FATE_SHARE:
         material = everyday_material(rng) if rng.random() < 0.5 else None
         return fate_die(assets.atlas, rng, _RADIUS_MM * size, material)
-    die = random_die(style, assets.atlas, rng, _RADIUS_MM * size, emblem_chance=0.15)
-    return with_rarities(die, rng)
+    die = random_die(style, assets.atlas, rng, _RADIUS_MM * size, emblem_chance=0.2)
+    return with_rarities(with_finishes(die, rng), rng)
 
 
 def _plain_die(assets: Assets, rng: Random) -> Die:
@@ -111,7 +113,7 @@ def _plain_die(assets: Assets, rng: Random) -> Die:
     return random_die(style, assets.atlas, rng, _RADIUS_MM, everyday_material(rng))
 
 
-def _lighting(rng: Random, camera: Camera, room_share: float = 0.35) -> Lighting:
+def _lamps(rng: Random, camera: Camera, room_share: float) -> Lighting:
     if rng.random() < room_share:
         return room_lighting(rng, camera)
     if rng.random() < 0.08:  # one low lamp or a window, which casts long shadows
@@ -119,6 +121,14 @@ def _lighting(rng: Random, camera: Camera, room_share: float = 0.35) -> Lighting
         lights = np.array([[0, 0, 1, rng.uniform(0.15, 0.5)], [*lamp, rng.uniform(0.9, 1.6)]])
         return Lighting(lights, 10 ** rng.uniform(-0.5, 0.5))
     return random_lighting(rng, camera)
+
+
+def _lit_from_below(lighting: Lighting, ground: Array, rng: Random) -> Lighting:
+    return with_floor_light(lighting, ground, rng.choice((0, 1, 1, 1)) * rng.uniform(0.5, 1.15))
+
+
+def _lighting(rng: Random, camera: Camera, ground: Array, room_share: float = 0.35) -> Lighting:
+    return _lit_from_below(_lamps(rng, camera, room_share), ground, rng)
 
 
 def _ground(
@@ -208,7 +218,9 @@ def close_up(assets: Assets, rng: Random) -> Array:
     if rng.random() < 0.05:
         middle = np.array([rng.gauss(CLOSE_UP_PX / 2, 12) for _ in range(2)])
         ground = add_dish(ground, rng, middle, CLOSE_UP_DIE_PX * rng.uniform(0.6, 1.2))
-    record["picture"] = render(dice[bare:], camera, ground, assets.atlas, _lighting(rng, camera))
+    record["picture"] = render(
+        dice[bare:], camera, ground, assets.atlas, _lighting(rng, camera, ground)
+    )
     if not bare and die.style != "clutter":
         record["style"] = STYLES.index(die.style)
         (_label_tetrahedron if die.style == "d4" else _label_faces)(record, die, camera)
@@ -242,7 +254,8 @@ def surroundings(assets: Assets, rng: Random, side_lit: bool = False) -> Array:
         ground = ground[:, margin : side - margin]
     distance, px_per_mm = _RADIUS_MM * 10 ** rng.uniform(0.8, 1.8), GROUND_DIE_PX / (2 * _RADIUS_MM)
     camera = Camera.looking_at_origin((side, side), distance, px_per_mm, tilt)
-    lighting = window_lighting(rng) if side_lit else _lighting(rng, camera, room_share=0.7)
+    lamps = window_lighting(rng) if side_lit else _lamps(rng, camera, room_share=0.7)
+    lighting = _lit_from_below(lamps, ground, rng)
     camera = replace(camera, position=camera.position + die.position)
     dice = [die]
     for _ in range(rng.choice((0, 0, 0, 0, 0, 0, 1, 2))):
@@ -267,7 +280,9 @@ def with_pieces(assets: Assets, rng: Random, ground: Array, die_px: float) -> Ar
     places = np.array([divmod(cell, 3) for cell in cells]) - 1
     pitch_mm = rng.uniform(2.1 * _RADIUS_MM, max(2.1 * _RADIUS_MM, side / px_per_mm / 3.2))
     pieces = random_pieces(assets.atlas, rng, _RADIUS_MM, places * pitch_mm)
-    return render(pieces, camera, ground, assets.atlas, _lighting(rng, camera, room_share=0.2))
+    return render(
+        pieces, camera, ground, assets.atlas, _lighting(rng, camera, ground, room_share=0.2)
+    )
 
 
 def dish_of_dice(assets: Assets, rng: Random, ground: Array, radius_px: float) -> Array:
@@ -309,7 +324,7 @@ def tabletop(assets: Assets, rng: Random) -> tuple[Array, list[Die], Camera]:
     for _ in range(rng.choice((0, 1, 1, 2, 3, 6))):
         die = drop(_companion(first, assets, rng, matching), dice, anywhere, rng)
         dice += [die] if die else []
-    picture = render(dice, camera, ground, assets.atlas, _lighting(rng, camera))
+    picture = render(dice, camera, ground, assets.atlas, _lighting(rng, camera, ground))
     return picture, [die for die in dice if die.style != "clutter"], camera
 
 
@@ -355,7 +370,7 @@ def tile(assets: Assets, rng: Random) -> Array:
         middle = camera.project(dice[0].position) + middle / 8 - 8 if dice else middle
         ground = add_dish(ground, rng, middle, die_px * rng.uniform(0.9, 2.5))
     record = np.zeros((), TILE)
-    lighting = _lighting(rng, camera)
+    lighting = _lighting(rng, camera, ground)
     record["picture"] = render(
         dice, camera, ground, assets.atlas, lighting, 2 if die_px < 30 else 1
     )
