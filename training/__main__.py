@@ -57,7 +57,7 @@ def main(
         bool,
         typer.Option(help="Leave the first layers of pose and face as they are, to save time."),
     ] = False,
-    rate: Annotated[float, typer.Option(min=0, help="The peak learning rate.")] = 0.002,
+    rate: Annotated[float, typer.Option(min=0, help="The peak rate; 0 only exports.")] = 0.002,
     seed: Annotated[int, typer.Option(help="A new seed starts a new round.")] = 0,
     fonts: Annotated[Path, typer.Option(help="A folder of fonts.")] = Path("/usr/share/fonts"),
     backgrounds: Annotated[

@@ -90,6 +90,8 @@ class Round:
         given, exported = model_file(self.start, f"{name}.onnx"), self.models / f"{name}.onnx"
         start_from = given if given.exists() and not self.from_scratch else None
         steps = self.scaled(steps * self.longer)
+        count = min(_VALIDATION_BATCHES, steps)
+        steps *= self.rate > 0  # even at no rate, a step would shift the normalisations
         run = Run(name, steps, self.rate, self.seed, start_from, real, self.freeze_stem)
         task = self.progress.add_task(name, total=run.steps)
 
@@ -97,7 +99,6 @@ class Round:
             self.progress.update(task, completed=step, description=f"{name}: {losses}")
 
         fit(run, recipe, batches, self.work, exported, report)
-        count = min(_VALIDATION_BATCHES, run.steps)
         for when, weights in (("before", start_from), ("after", exported)):
             if weights:
                 losses = validate(recipe, weights, validation, count)

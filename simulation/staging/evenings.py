@@ -18,7 +18,8 @@ _CAMERAS = ("fixed", "hand-held", "fixed", "pumping", "stills dropped")
 _FRAME_RATES = (15, 10, 15, 30, 15, 15, 10, 15, 30, 15, 60)
 _WAYS = ("throw", "quick", "drop") * 2 + ("from a hand",) * 3 + ("spin", "late", "cup", "cut")
 _WITH_NO_HAND = (moves.shake_box, moves.tap_box, moves.pop, moves.roll_by_machine)
-_ASKED_FOR, _FITS_BY_CHANCE = 0.5, 0.15  # how often a request fits a throw, and dice set down
+_ASKED_FOR, _FITS_BY_CHANCE = 0.5, 0.15  # how often a request fits a throw, and dice handled
+_SET_DOWN_FIRST = 0.1  # how often dice are laid in the empty tray, and taken out again
 
 Move = Callable[[], Frames]
 
@@ -98,6 +99,10 @@ class Evening:
             yield from self._do("clear", partial(moves.cut_to, stage, []), 0.5)
         while len(stage.thrown) < throws:
             stage.toward_elbow, way = rng.choice((1j, 1j, 1, -1)), rng.choice(_WAYS)
+            if rng.random() < _SET_DOWN_FIRST:
+                self.handlings += 1
+                yield from self._do("set down", partial(self._set_down, 5), 0.9)
+                yield from self._do("sweep", partial(moves.sweep, stage), rng.uniform(0.3, 0.7))
             yield from self._do(way, partial(self._throw, way), 0.27 if way == "quick" else 1.2)
             if way != "quick":
                 yield from self._afterwards(throws)
@@ -138,8 +143,12 @@ class Evening:
         return {
             "again": partial(moves.throw_again, stage, piece, value),
             "further": lambda: moves.throw(stage, self._new_dice(2, _ASKED_FOR)),
+            "further drop": lambda: moves.drop_in(stage, self._new_dice(2, _ASKED_FOR)),
             "strike": lambda: moves.throw_into(stage, stage.new_piece(), piece),
         }
+
+    def _set_down(self, most: int = 3) -> Frames:
+        return moves.set_down(self.stage, self._new_dice(most, _FITS_BY_CHANCE))
 
     def _hide_and_show(self, piece: Piece) -> Frames:
         rng = self.stage.rng
@@ -150,12 +159,13 @@ class Evening:
 
     def _handlings(self) -> list[tuple[str, Move]]:
         stage, rng, piece = self.stage, self.stage.rng, self.stage.rng.choice(self.stage.pieces)
+        self.requests = [[piece.die.kind]] * (rng.random() < _FITS_BY_CHANCE)
         aside = complex(rng.uniform(-25, 25), rng.uniform(-25, 25))
         of_a_die = (moves.nudge, moves.turn_by_hand, moves.flick, moves.put_back, moves.pick_up)
         found: list[tuple[str, Move]] = [
             *((move.__name__, partial(move, stage, piece)) for move in of_a_die),
             *((move.__name__, partial(move, stage)) for move in (moves.pass_hand, moves.line_up)),
-            *[("set down", lambda: moves.set_down(stage, self._new_dice(3, _FITS_BY_CHANCE)))] * 3,
+            *[("set down", self._set_down)] * 2,
             ("shake", lambda: moves.shake_in_view(stage, self._new_dice(3, _ASKED_FOR))),
             ("hide", partial(self._hide_and_show, piece)),
             ("shadow", partial(moves.pass_shadow, stage)),

@@ -13,12 +13,12 @@ from dicewatch.vision.seen_die import SeenDie
 from dicewatch.vision.throws.features import Case
 from dicewatch.vision.throws.referee import Referee
 from dicewatch.vision.throws.scoring import decide, load_weights, options_for
-from dicewatch.vision.tracking import Arrival, Cover, Departure, Moment, Segment, State
+from dicewatch.vision.tracking import Arrival, Departure, Moment, Segment, State
 from dicewatch.vision.tracking.patches import Patch
 from dicewatch.vision.tracking.stacks import standing_too_high
 
 RED, BLUE = (30, 30, 200), (200, 60, 30)
-NOTHING, HAND, CUP = Cover(), Cover(hand=0.5), Cover(0.05, 0.7)
+NOTHING, HAND, CUP = 0.0, 0.5, 0.75
 WEIGHTS = load_weights(SHIPPED)
 IDS = itertools.count(1)
 
@@ -31,6 +31,7 @@ def landed(value, at, when_s, *, took_s=0.5, origin=-9j, confidence=0.99, size=1
     own = {"presence": 1.0, "span": 0.1, "colour": RED, "look": look}
     own = {name: more.pop(name, default) for name, default in own.items()}
     more = {"tumbled": 5.0, "hand_in_view": "touch" in more} | more
+    more["cup_area"] = 12.0 * (more.get("touch") == CUP)
     arrival = Arrival(when_s - took_s, when_s, at - origin, **more)
     return Segment(id, State.RESTING, die, arrival=arrival, **own)
 
@@ -156,7 +157,7 @@ def test_dice_that_are_set_down_are_offered_with_the_reason():
 
 
 def test_an_open_request_that_the_dice_fit_counts_toward_a_throw():
-    doubtful = [landed(2, 0, 3, tumbled=0.5, touch=Cover(0.1))]
+    doubtful = [landed(2, 0, 3, tumbled=0.5, touch=0.1)]
     requests = ([], [["d20"]], [["d20"], ["d6"]])
     none, other, fitting = (decide(Case(doubtful, requests=r), WEIGHTS).chance for r in requests)
     assert none == other < fitting

@@ -112,16 +112,8 @@ def filmed_by_hand(room):
     return table
 
 
-# A known limit, which docs/throws.md names: these films are at the edge of what is followed.
-ON_PLAIN_FELT = pytest.mark.xfail(
-    cv2.__version__.startswith("4."), reason="A hand-held camera is lost over plain felt."
-)
-
-
 @pytest.mark.parametrize("move", [move_closer, look_away, refocus])
-@pytest.mark.parametrize(
-    "room", [pytest.param("green tray", marks=ON_PLAIN_FELT), "tan dice on wood"]
-)
+@pytest.mark.parametrize("room", ["green tray", "tan dice on wood"])
 def test_a_camera_that_goes_for_a_better_look_does_not_log_the_dice_again(room, move):
     table = filmed_by_hand(room)
     table.throw(2, 3, 5)
@@ -129,7 +121,6 @@ def test_a_camera_that_goes_for_a_better_look_does_not_log_the_dice_again(room, 
     assert (table.logged, table.in_view) == ([[2, 3, 5]], [2, 3, 5])
 
 
-@ON_PLAIN_FELT
 def test_a_lone_die_in_a_box_that_is_shaken_hard_is_a_throw_each_time():
     table = filmed_by_hand("green tray")
     table.throw(4)

@@ -13,15 +13,16 @@ from dicewatch.models.occlusion import FLOOR, HAND, STRIDE, THING
 from simulation.render.arrays import Array
 from simulation.render.dice import random_die
 from simulation.render.glyphs import Atlas
-from simulation.render.grounds import add_dish, noise, random_ground
+from simulation.render.grounds import add_dish, cloth, noise, random_ground
 from simulation.render.materials import any_colour, hsv, plain_material
 from simulation.staging import props
 from simulation.staging.cutouts import Cutout
 from simulation.staging.hands import any_skin, drawn_hand, dressed
 from simulation.staging.sprites import Sprite
 
-SIDE_PX = 96
+SIDE_PX = 112
 _GROUND_PX = 160
+_HAND_AREA_PX = 6000  # at which a hand is posed anew
 _STYLES = ("d6-pips", "d6-pips", "d6-pips", "d6", "d8", "d10", "d12", "d20", "d20")
 _GRAIN = np.random.default_rng(5).normal(128, 32, (256, 256, 3)).clip(0, 255).astype(np.uint8)
 
@@ -53,12 +54,33 @@ def _die(rng: Random, atlas: Atlas) -> Cutout:
     return Cutout(np.dstack([sprite.on_black, alpha]), complex(*alpha.shape) / 2, 28)
 
 
+def _reposed(hand: Array, rng: Random) -> Array:
+    """Hands pose with their fingers out, but bring dice in a fist or with the fingers together."""
+    scale = math.sqrt(_HAND_AREA_PX * 255 / hand[..., 3].sum())
+    hand = cv2.resize(hand, None, fx=scale * rng.uniform(0.85, 1.2), fy=scale)
+    pose, reach = rng.choice(("as it is", "as it is", "fist", "closed")), rng.randint(7, 13)
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2)
+    hand = np.pad(hand, ((reach, 0), (reach, reach), (0, 0)))
+    if pose == "fist":
+        palm = cv2.morphologyEx(hand[..., 3], cv2.MORPH_OPEN, disc)
+        knuckles = cv2.dilate(palm, np.ones((rng.randint(1, 12),) * 2, np.uint8))
+        hand[..., 3] = np.minimum(hand[..., 3], knuckles) if palm[-reach:].any() else hand[..., 3]
+    elif pose == "closed":
+        gaps = hand[..., 3] < 200
+        skin = np.median(hand[~gaps], axis=0)[:3] * rng.uniform(0.6, 1)
+        hand[gaps, :3], hand[..., 3] = skin, cv2.morphologyEx(hand[..., 3], cv2.MORPH_CLOSE, disc)
+    return hand[np.flatnonzero(hand[..., 3].any(axis=1))[0] :]
+
+
 def _ground(rng: Random, photos: Sequence[Array]) -> Array:
-    if photos and rng.random() < 0.45:
+    if photos and rng.random() < 0.35:
         photo = rng.choice(photos)
         side = round(min(photo.shape[:2]) * rng.uniform(0.4, 1))
         top, left = (rng.randint(0, each - side) for each in photo.shape[:2])
         ground = photo[top : top + side, left : left + side, :3]
+    elif rng.random() < 0.35:
+        felt = rng.choice((any_colour(rng), any_skin(rng), hsv(rng.random(), rng.random(), 0.2)))
+        ground = cloth(rng, _GROUND_PX, felt, 0.01)
     else:
         skin = any_skin(rng) if rng.random() < 0.12 else None
         ground = random_ground(rng, 2 * _GROUND_PX, rng.uniform(10, 50), like=skin)
@@ -87,7 +109,7 @@ class Examples:
     ) -> None:
         self._rng = rng
         self._grounds = [_ground(rng, photos) for _ in range(3 * count)]
-        self._hands = [self._hand(hands) for _ in range(2 * count)]
+        self._hands = [self._hand(hands) for _ in range(4 * count)]
         self._cups = [props.cup(rng).shrunk(0.3) for _ in range(count)]
         self._cards = [props.card(rng).shrunk(0.3) for _ in range(count)]
         self._dice = [_die(rng, atlas) for _ in range(count // 2 + 1)]
@@ -99,7 +121,8 @@ class Examples:
         real = hands and rng.random() < 0.88
         picture = rng.choice(hands) if real else drawn_hand(rng, any_skin(rng))
         gloves = any_colour(rng), hsv(0, 0, rng.uniform(0.08, 0.95))
-        hand = dressed(picture, rng, rng.choice(gloves) if rng.random() < 0.14 else None)
+        glove = rng.choice(gloves) if rng.random() < 0.3 else None
+        hand = dressed(_reposed(picture, rng), rng, glove)
         return replace(
             hand.cutout, anchor=hand.cutout.anchor + hand.palm * hand.cutout.die_px
         ).shrunk(0.4)
@@ -121,18 +144,18 @@ class Examples:
     def _covers(self) -> list[_Laid]:
         """Hands, cups and cards, the lowest first."""
         rng, laid = self._rng, []
-        unit = 2 ** rng.uniform(2.2, 4.4)  # a die's diameter beside them
-        if rng.random() < 0.36:
-            is_cup = rng.random() < 0.55
+        unit = 2 ** rng.uniform(rng.choice((2.2, 3.1)), 4.2)  # a die's diameter beside them
+        if rng.random() < 0.45:
+            is_cup = rng.random() < 0.7
             cutout = rng.choice(self._cups if is_cup else self._cards)
             axis = _any_way(rng, max(5.0, unit) * rng.uniform(0.8, 1.2 if is_cup else 2.6))
             shadow = _any_way(rng, unit * rng.uniform(0, 1.5 if is_cup else 0.4))
             laid.append(_Laid(cutout, _anywhere(rng, 0.1), axis, THING, shadow))
         for _ in range(rng.choices((0, 1, 2), (2, 6, 1.5))[0]):
-            axis, at = _any_way(rng, unit * rng.uniform(0.85, 1.2)), _anywhere(rng, 0.25)
-            if laid and laid[0].label == THING and rng.random() < 0.6:  # it holds the thing
-                at = laid[0].at + 1j * axis * rng.uniform(1.5, 5)
-            elif rng.random() < 0.45:  # only its fingers reach in
+            axis, at = _any_way(rng, unit * rng.uniform(0.85, 1.2)), _anywhere(rng, 0.15)
+            if laid and laid[0].label == THING and rng.random() < 0.75:  # it holds the thing
+                at = laid[0].at + 1j * axis * rng.uniform(-2.5, 3.5)
+            elif rng.random() < 0.35:  # only its fingers reach in
                 outward = 1j * axis / abs(axis)
                 edge = SIDE_PX / 2 / max(abs(outward.real), abs(outward.imag))
                 at = complex(SIDE_PX, SIDE_PX) / 2 + axis / abs(axis) * rng.uniform(-20, 20)
@@ -195,7 +218,7 @@ class Examples:
         gains *= math.exp(rng.gauss(0, 0.2 * change))
         lift = np.full(3, rng.gauss(0, 10 * change))
         picture = cv2.transform(picture, np.column_stack([colours * gains, lift]))
-        x, y, strength = rng.randrange(160), rng.randrange(160), 0.02 + 0.15 * rng.random() ** 3
+        x, y, strength = rng.randrange(140), rng.randrange(140), 0.02 + 0.15 * rng.random() ** 3
         grain = _GRAIN[y : y + SIDE_PX, x : x + SIDE_PX]
         return cv2.addWeighted(picture, 1, grain, strength, -128 * strength)
 
@@ -217,7 +240,7 @@ class Examples:
         die_px = 2 ** rng.choice((rng.uniform(1.8, 3.9), rng.uniform(2.5, 5.2)))
         dice, covers = self._some_dice(die_px), self._covers()
         hands = [each for each in covers if each.label == HAND]
-        if rng.random() < 0.12:  # it was there all along, so it is a part of the floor
+        if rng.random() < 0.08:  # it was there all along, so it is a part of the floor
             dice = [replace(e, label=FLOOR) for e in self._covers() if e.label == THING] + dice
         in_hand = hands and rng.random() < 0.3
         held = self._some_dice(abs(hands[-1].axis), hands[-1].at) if in_hand else []

@@ -19,6 +19,11 @@ class Occlusion(nn.Module):
         self.wide = nn.Sequential(
             block(48, 64, 2), Residual(64), Residual(64), block(64, 48, kernel=1)
         )
+        # A cuff or a fist differs from a cup only by what lies a hand's length away.
+        self.context = nn.Sequential(Residual(64), Residual(64), Residual(64))
+        for name, weights in self.context.named_parameters():
+            if name.endswith("1.weight"):  # they start faint, so as to spare trained layers
+                nn.init.constant_(weights, 0.1)
         self.merge = block(48, 32)
         self.last = block(32, 16)
         self.head = nn.Conv2d(16, 4 * CLASSES, 1)
@@ -27,5 +32,6 @@ class Occlusion(nn.Module):
         change = (pictures[:, :3] - pictures[:, 3:]).abs() / 24
         fine = self.fine(torch.cat([pictures / 64 - 1.8, change.clamp(max=2.5)], 1))
         coarse = self.coarse(fine)
-        coarse = self.merge(coarse + doubled(self.wide(coarse)))
+        wide = self.wide[3](self.context(self.wide[:3](coarse)))
+        coarse = self.merge(coarse + doubled(wide))
         return (functional.pixel_shuffle(self.head(self.last(fine + doubled(coarse))), 2),)

@@ -48,6 +48,7 @@ COURSES = {
             (3, examples.TILE_PX, examples.TILE_PX),
             ("centres",),
             any_size=True,
+            in_integers=True,
         ),
         "tiles",
         batches.detector_examples,
@@ -87,7 +88,7 @@ COURSES = {
         "surroundings",
         batches.ground_examples,
         batch_size=64,
-        steps=20_000,
+        steps=14_000,
     ),
 }
 

@@ -62,10 +62,14 @@ _GUESSES: dict[Role, Features] = {
         "went while others lay on": 1,
         "stayed in the hand": 2,
         "was seen beside it": -3,
+        "was pushed a little way": 2,
         "was flicked": 7,
         "jumped by itself": -5,
         "the camera moved": 4,
         "all shifted alike": 4,
+        "another only flew over it": 6,
+        "nothing carried it there": -3,
+        "was away for long": -2,
         "had plainly gone": -2,
     },
     "knocked": {
@@ -75,11 +79,16 @@ _GUESSES: dict[Role, Features] = {
         "lies at the same angle": 5,
         "looks like another die": -4,
         "was seen beside it": -3,
+        "another only flew over it": 8,
         "was struck": 13,
     },
 }
-_SPREAD = 1.5  # how far a weight may well be from its guess
+_SPREAD = 1.0  # how far a weight may well be from its guess
+# Staging makes up how often a request is open, so the films have little to say of that.
+_SPREADS = {"fits a request": 0.1}
 _WRONG_SIGN = 50.0  # the cost of contradicting a guess, which a few odd landings may suggest
+_MISSEEN = 0.003  # landings that the tracker got all wrong, which must not bend the weights
+_ANSWER = 3.0  # how much more it matters whether there was a throw than which die was which
 _MAX_DICE = 20  # one landing of a crowd would outweigh a whole evening
 _NEVER = -1e4
 
@@ -145,7 +154,9 @@ def fit_weights(examples: Sequence[Example]) -> Weights:
             allowed[:, row, place] = np.where([each in example.true, *stories], 0, _NEVER)
     x, masks = torch.from_numpy(features), torch.from_numpy(allowed)
     numbers = torch.tensor([number for number, _, _ in dice])
+    is_throw = torch.tensor([each.is_throw for each in examples])
     guesses = x.new_tensor([_GUESSES[role].get(name, 0) for role, name in columns])
+    spreads = x.new_tensor([_SPREADS.get(name, _SPREAD) for _, name in columns])
     weights = guesses.clone().requires_grad_()
     optimiser = torch.optim.LBFGS([weights], max_iter=200, line_search_fn="strong_wolfe")
 
@@ -156,8 +167,10 @@ def fit_weights(examples: Sequence[Example]) -> Weights:
             1, numbers, by_die
         )
         some_thrown = any_roles + (-(none_thrown - any_roles).expm1()).clamp(min=1e-12).log()
-        total: Tensor = (torch.logaddexp(some_thrown, no_throw) - true).sum()
-        total = total + (weights - guesses).square().sum() / (2 * _SPREAD**2)
+        story = (true - torch.logaddexp(some_thrown, no_throw)).exp()
+        answer = torch.sigmoid((some_thrown - no_throw) * torch.where(is_throw, 1, -1))
+        total: Tensor = -((story + _MISSEEN).log() + _ANSWER * (answer + _MISSEEN).log()).sum()
+        total = total + ((weights - guesses) / spreads).square().sum() / 2
         total = total + _WRONG_SIGN * (-weights * guesses.sign()).relu().square().sum()
         total.backward()
         return total

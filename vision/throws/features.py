@@ -10,8 +10,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..tracking import Cover, Segment
+from ..tracking import Segment
 from ..tracking.segment import AT_ONCE_S, BESIDE
+
+LEAST_CUP = 4.0  # in square diameters: this much of a glove or a cuff may pass for a cup
 
 Features = dict[str, float]
 
@@ -39,11 +41,17 @@ class Case:
         return [old for old in self.missing if not old.left.touched and old.left.left_s > since_s]
 
     @cached_property
+    def dice_count(self) -> int:
+        """Of those that arrived, without what may be clutter."""
+        return sum(new.die.sure or new.arrival.tumbled > 0.7 for new in self.arrived)
+
+    @cached_property
     def all_left_at_once(self) -> bool:
         """A moment ago, as in a box whose walls may pass for a hand. A hand takes dice in turn."""
         since_s = min(new.arrival.began_s for new in self.arrived) - 1.0
         times_s = [old.left.left_s for old in self.missing if old.left.left_s > since_s]
-        return not self.lying and len(times_s) > 1 and max(times_s) - min(times_s) < 0.15
+        is_no_hand = min(len(times_s), len(self.arrived)) > 1 or bool(self.set_off)
+        return not self.lying and is_no_hand and max(times_s) - min(times_s) < 0.15
 
     @cached_property
     def shared_step(self) -> complex | None:
@@ -65,13 +73,12 @@ def _ramp(value: float, none: float, full: float) -> float:
     return min(1.0, max(0.0, (value - none) / (full - none)))
 
 
-def _touched(touch: Cover) -> float:
-    return _ramp(touch.total, BESIDE / 4, BESIDE)
+def _touched(touch: float) -> float:
+    return _ramp(touch, BESIDE / 4, BESIDE)
 
 
-def _thing_share(touch: Cover) -> float:
-    """That it was a cup or a card, which a hand may hold."""
-    return _ramp(touch.thing / (touch.total + 1e-6), 0.25, 0.6)
+def _from_a_cup(new: Segment) -> float:
+    return _touched(new.arrival.touch) * _ramp(new.arrival.cup_area, LEAST_CUP, 2.5 * LEAST_CUP)
 
 
 def _tumbled(new: Segment) -> float:
@@ -92,7 +99,7 @@ def odd_size(new: Segment, usual_sizes: Sequence[float]) -> float:
 def of_die(new: Segment, case: Case) -> Features:
     """What speaks for or against its having been thrown, and its being a die at all."""
     arrival, unflown = new.arrival, 1 - _tumbled(new)
-    cup = _touched(arrival.touch) * _thing_share(arrival.touch)
+    touched, cup = _touched(arrival.touch), _from_a_cup(new)
     unproven = max(unflown, 1 - new.die.confidence)  # what tumbles and reads well is a die
     others = (each for each in case.arrived if each is not new)
     return {
@@ -100,20 +107,19 @@ def of_die(new: Segment, case: Case) -> Features:
         "tumbled in the open": math.tanh(arrival.tumbled / 3),
         "came with dice that tumbled": unflown * max(map(_tumbled, others), default=0.0),
         "slid along": unflown * _slid(new),
-        "stopped beside a hand": _touched(arrival.touch) * (1 - _thing_share(arrival.touch)),
-        "stopped under a hand": _ramp(arrival.touch.total, 0.15, 0.45)
-        * (1 - _thing_share(arrival.touch)),
+        "stopped beside a hand": touched * (1 - cup),
+        "stopped under a hand": _ramp(arrival.touch, 0.15, 0.45) * (1 - cup),
         "came from under a cup": cup,
         "appeared with a hand in view": unflown * arrival.hand_in_view,
         "appeared among resting dice": unflown * (1 - cup) * bool(case.lying),
-        "dice were jumping about": _ramp(arrival.restless_s, 0.1, 0.35),
+        "dice were jumping about": _ramp(arrival.restless_s, 0.1, 0.35) * (1 - touched),
         "all the dice had left at once": unflown * case.all_left_at_once,
         "fits a request": case.fits_a_request / len(case.arrived),
         "hardly looks like a die": unflown * (1 - new.presence),
         "cannot be read": unflown**2 * (1 - new.die.confidence),
         "lies among things that are no dice": unflown * _ramp(case.clutter, 1, 6),
         "is of an odd size": unproven * odd_size(new, case.usual_sizes),
-        "was there all along": unproven * arrival.was_there,
+        "was there all along": max(unproven, not new.die.sure) * arrival.was_there,
     }
 
 
@@ -142,14 +148,19 @@ def of_pair(new: Segment, old: Segment, case: Case) -> Features:
     is_cut = arrival.stopped_s <= left.left_s  # no hand does anything between two frames
     taken = _touched(left.touch) * (not is_cut)
     in_hand = taken * _touched(arrival.touch) * (arrival.began_s <= left.cleared_s)
-    by_itself = left.others_stayed and set_off_from(new, old)  # so a finger went unseen
+    unseen_finger = (left.others_stayed or arrival.hand_in_view) and set_off_from(new, old)
     at_once = _ramp(arrival.began_s - left.left_s, 0.45, 0.2)
-    pushed = max(taken, 0.7 * by_itself) * at_once * (len(case.arrived) == 1)
+    pushed = max(taken, unseen_finger) * at_once * (case.dice_count <= 1)
+    away = _ramp(arrival.began_s - left.left_s, 0.5, 2)
     near_a_hand = max(taken, _touched(arrival.touch), left.others_stayed)
-    untouched = 1 - _touched(left.touch)
-    since_s = min(left.left_s, arrival.began_s)
-    by_then = (each.arrival for each in case.arrived if each is not new)
-    struck = any(each.tumbled > 0.7 and each.began_s <= since_s for each in by_then)
+    untouched, panned = 1 - _touched(left.touch), _ramp(left.panned, 1, 2.5)
+    shifted = step is not None and old.gap(new.at - step) < 0.5
+    unaided = (1 - _touched(arrival.touch)) * (1 - panned) * (1 - _slid(new)) * (not shifted)
+    # Tracks may change places in a collision, so the new die's own flight counts too.
+    flights = [each.arrival for each in case.arrived if each.arrival.tumbled > 0.7]
+    struck = any(each.began_s <= left.left_s for each in flights)
+    struck &= case.dice_count > len(case.set_off)
+    same_look = _ramp(new.look.similarity(old.look), 0.6, 0.9) * face
     other_kind = new.die.kind != old.die.kind and new.die.sure and old.die.sure
     unlike = math.dist(new.colour, old.colour) / 120 + abs(math.log(new.die.size / old.die.size))
     return {
@@ -157,21 +168,28 @@ def of_pair(new: Segment, old: Segment, case: Case) -> Features:
         "shows the same face": face * unflown,
         "turned over with no hand near": (1 - face) * (1 - near_a_hand),
         "lies where it lay": math.exp(-((gap / 0.3) ** 2)) * unflown,
-        "lies at the same angle": _ramp(new.look.similarity(old.look), 0.6, 0.9) * face * unflown,
+        "lies at the same angle": same_look * unflown,
+        "another only flew over it": same_look * (gap < 0.2 and arrival.began_s < left.seen_s),
         "the missing one was hardly a die": 1 - old.die.confidence,
         "went while others lay on": unflown * left.others_stayed * math.exp(-gap / 3),
         "lies near": math.exp(-gap / 3),
         "looks like another die": min(1.0, other_kind + unlike),
         "was seen beside it": _ramp(left.seen_s - arrival.began_s, 0, 0.2),
         "set off from there": float(set_off_from(new, old)),
-        "stayed in the hand": in_hand * (1 - _thing_share(arrival.touch)),
-        "was flicked": pushed * _ramp(moving_s, 0.9, 0.6) * _ramp(gap, 9, 6),
-        "was struck": untouched * struck * (len(case.arrived) > len(case.set_off)) * (gap < 5),
+        "stayed in the hand": in_hand * (1 - _from_a_cup(new)),
+        "was pushed a little way": taken * _touched(arrival.touch) * _ramp(gap, 2, 0.5) * unflown,
+        "was flicked": pushed
+        * _ramp(arrival.tumbled, 0.15, 0.8)
+        * _ramp(moving_s, 0.9, 0.6)
+        * _ramp(gap, 9, 6),
+        "was struck": untouched * struck * (gap < 5),
         "jumped by itself": untouched
         * (not left.others_stayed)
         * _ramp(moving_s, 0.15, 0.35)
         * (1 - _slid(new)),
-        "the camera moved": face * max(_ramp(left.panned, 1, 2.5) * unflown, _slid(new)),
-        "all shifted alike": face * (step is not None and old.gap(new.at - step) < 0.5),
-        "had plainly gone": float(arrival.began_s > left.cleared_s),
+        "the camera moved": face * max(panned * unflown, _slid(new)),
+        "all shifted alike": face * shifted,
+        "nothing carried it there": unaided * unflown * _ramp(gap, 1.5, 3),
+        "was away for long": away * _ramp(gap, 0.5, 1.5) * (1 - panned),
+        "had plainly gone": (arrival.began_s > left.cleared_s) * (1 - panned),
     }

@@ -11,7 +11,7 @@ from .decision import Answer, Decision
 from .features import Case, odd_size
 from .scoring import Option, Verdict
 
-LOG_FROM = 0.5  # the least chance of a throw that is logged
+LOG_FROM = 0.75  # the least chance of a throw that is logged: a phantom costs more than a tap
 OFFER_FROM = 0.1  # and of one that is offered, even if its dice may only have been moved
 _TOGETHER_S = 0.5  # a lifted cup shows its dice within this time
 _REASONS = 3
@@ -202,13 +202,13 @@ class Referee:
 
     def _judge(self, arrived: Sequence[Segment], requests: Sequence[Sequence[str]]) -> list[Roll]:
         arrived = self._reconsidered(arrived)
-        # Dice that were logged a moment ago, as a cup went up, speak for those that follow.
+        # Dice that were logged a moment ago speak for those from the same cup or hand.
         since_s = min(new.arrival.began_s for new in arrived) - _TOGETHER_S
         lying = [die for die in self.lying if die not in arrived and self.is_known(die)]
         fellows = [
             die
             for die in lying
-            if die.arrival.stopped_s > since_s and die.arrival.touch.thing > 0.1
+            if die.arrival.stopped_s > since_s and rules.came_together(die, arrived)
             if die.id in self._entries and die.id not in self._unlogged
         ]
         others = [die for die in lying if die.arrival.stopped_s <= since_s]

@@ -1,12 +1,13 @@
 """The few rules that stand beside the fitted decision. Each can be said in its docstring."""
 
+import math
 from collections.abc import Sequence
 
 from ..seen_die import SeenDie
 from ..tracking import Segment, State
 from ..tracking.segment import AT_ONCE_S
 from ..tracking.stacks import look_alike
-from .features import Case, set_off_from
+from .features import LEAST_CUP, Case, set_off_from
 
 LATE_DIE_S = 1.0
 _PAUSE_S = 0.28  # dice that lay no longer than this had not really stopped
@@ -21,7 +22,8 @@ def is_plain(die: Segment) -> bool:
 
 def shows_a_die(things: Sequence[Segment]) -> bool:
     """A throw needs one thing that flew or can be read, or a screw in a shaken box would do."""
-    return any(each.arrival.flown or each.die.confidence > 0.4 for each in things)
+    legible = (each.presence > _DIE_LIKE and each.die.confidence > 0.4 for each in things)
+    return any(each.arrival.flown for each in things) or any(legible)
 
 
 def opening_throw(things: Sequence[Segment]) -> list[Segment]:
@@ -29,6 +31,14 @@ def opening_throw(things: Sequence[Segment]) -> list[Segment]:
     dice = [each for each in things if each.presence > _DIE_LIKE and each.span < MAX_SPAN]
     is_throw = any(each.die.sure for each in dice) and 2 * sum(map(is_plain, dice)) >= len(dice)
     return dice if is_throw else []
+
+
+def came_together(logged: Segment, later: Sequence[Segment]) -> bool:
+    """Later dice share a throw with one from a cup, or one that still rolled when they came."""
+    seen_s = min((new.arrival.began_s for new in later if new.die.sure), default=math.inf)
+    return logged.arrival.cup_area > LEAST_CUP or (
+        logged.arrival.flown and seen_s < logged.arrival.stopped_s
+    )
 
 
 def rolled_on(new: Segment, old: Segment, roll: Sequence[Segment], at_s: float) -> bool:

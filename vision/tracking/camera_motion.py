@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 Grey = NDArray[np.uint8]
+Points = NDArray[Any]
 
-_MAX_CORNERS = 50
-_MIN_SPREAD = 0.15  # of the frame's area, spanned by the corners that agree
+_MIN_CORNERS, _MAX_CORNERS = 4, 50
+_LEFT_OVER = 0.45  # the share of the change that a motion of the dice alone may leave unexplained
+_MIN_SPAN = 0.15  # of the frame's area, spanned by the corners that agree
 _MAX_TURN = 0.2  # of turning and zooming, from one frame to the next
 _MIN_REACH_PX = 0.1
 _MISFIT = 10  # of 255
@@ -51,33 +53,61 @@ def detail(grey: Grey) -> Grey:
     return np.asarray(cv2.addWeighted(grey, 1, cv2.blur(grey, (9, 9)), -1, 128), np.uint8)
 
 
-def _fits_the_scenery(motion: CameraMotion, before: Grey, now: Grey, scenery: Grey) -> bool:
-    """On plain felt, a hand drags along the faint corners all round it."""
-    clear = scenery & motion.applied(scenery, np.zeros_like(scenery))
+def _misfits(motion: CameraMotion, before: Grey, now: Grey, where: Grey) -> tuple[int, int]:
+    """How many pixels there differ once the picture is moved so, and how many if it is not."""
+    clear = where & motion.applied(where, np.zeros_like(where))
     shifted, unshifted = (
         np.count_nonzero(clear & (cv2.absdiff(each, now) > _MISFIT))
         for each in (motion.applied(before, now), before)
     )
-    return bool(shifted < unshifted or (shifted == unshifted and scenery.all()))
+    return int(shifted), int(unshifted)
 
 
-def estimate_motion(before: Grey, now: Grey, scenery: Grey) -> CameraMotion:
-    """Between two `detail` pictures. Only corners in the mask `scenery` have a say."""
-    corners = cv2.goodFeaturesToTrack(before, _MAX_CORNERS, 0.005, 12, mask=scenery)
-    if corners is None or len(corners) < 4:
-        return CameraMotion()
+def _has_mostly_changed(before: Grey, now: Grey) -> bool:
+    pattern, changed = (
+        np.count_nonzero(cv2.absdiff(before, other) > _MISFIT)
+        for other in (np.full_like(before, 128), now)
+    )
+    return bool(changed > pattern / 2)
+
+
+def _shared_motion(before: Grey, now: Grey, corners: Points | None) -> tuple[CameraMotion, float]:
+    """What most of the corners did, and the share of the picture that those span."""
+    if corners is None or len(corners) < _MIN_CORNERS:
+        return CameraMotion(), 0.0
     moved, found, _ = cv2.calcOpticalFlowPyrLK(
         before, now, corners, corners.copy(), winSize=(13, 13)
     )
     corners, moved = corners[found == 1], moved[found == 1]
-    reach = float(np.median(np.abs(moved - corners).max(axis=1))) if len(corners) >= 4 else 0.0
-    if reach < _MIN_REACH_PX:
-        return CameraMotion()
+    steps = np.abs(moved - corners).max(axis=1)
+    if len(steps) < _MIN_CORNERS or (reach := float(np.median(steps))) < _MIN_REACH_PX:
+        return CameraMotion(), 0.0
     matrix, agree = cv2.estimateAffinePartial2D(  # a fast camera smears its corners
         corners, moved, ransacReprojThreshold=0.6 + 0.1 * reach, maxIters=100
     )
-    if matrix is None or agree.sum() < 4 or abs(complex(*matrix[:, 0]) - 1) > _MAX_TURN:
-        return CameraMotion()
-    motion = CameraMotion(complex(*matrix[:, 0]), complex(*matrix[:, 2]))
-    wide = np.ptp(corners[agree.ravel() == 1], axis=0).prod() > _MIN_SPREAD * before.size
-    return motion if wide and _fits_the_scenery(motion, before, now, scenery) else CameraMotion()
+    if matrix is None or agree.sum() < _MIN_CORNERS or abs(complex(*matrix[:, 0]) - 1) > _MAX_TURN:
+        return CameraMotion(), 0.0
+    span = np.ptp(corners[agree.ravel() == 1], axis=0).prod() / before.size
+    return CameraMotion(complex(*matrix[:, 0]), complex(*matrix[:, 2])), float(span)
+
+
+def estimate_motion(before: Grey, now: Grey, scenery: Grey, is_clear: bool) -> CameraMotion:
+    """Between two `detail` pictures, by the corners in the mask `scenery`.
+
+    Plain felt has none. If it `is_clear` of hands, the dice will do, so long as nothing in the
+    picture stays behind.
+    """
+    corners = cv2.goodFeaturesToTrack(before, _MAX_CORNERS, 0.005, 12, mask=scenery)
+    motion, span = _shared_motion(before, now, corners)
+    if span > _MIN_SPAN:
+        shifted, unshifted = _misfits(motion, before, now, scenery)
+        # On plain felt, a hand drags along the faint corners all round it.
+        if shifted < unshifted or (shifted == unshifted and scenery.all()):
+            return motion
+    if is_clear and _has_mostly_changed(before, now):
+        corners = cv2.goodFeaturesToTrack(before, _MAX_CORNERS // 3, 0.05, 3)
+        motion, span = _shared_motion(before, now, corners)
+        shifted, unshifted = _misfits(motion, before, now, np.ones_like(now)) if span else (0, 0)
+        if shifted < _LEFT_OVER * unshifted:
+            return motion
+    return CameraMotion()

@@ -10,12 +10,13 @@ from ..seen_die import Picture
 from .camera_motion import CameraMotion
 from .occlusion import Occlusion
 from .patches import SAME_LOOK, SLIDING_LOOK, TUMBLING_LOOK, VERY_SAME_LOOK, Patch, colour_at
-from .segment import BESIDE, Arrival, Cover, Departure, State
+from .segment import BESIDE, Arrival, Departure, State
 from .track import LIKELY, LOST_S, PLAIN, Reading, Track
 
 _OTHER_COLOUR = 110.0  # a blurred die takes on some of the floor's
 _DRIFT = 2.0  # diameters a second: a hand-held camera over plain felt gives this much
 _FASTEST = 30.0
+_SPUN = 1.0  # diameters of tumbling on the spot, after which the same face is a new one
 _NOISY_S = 0.5
 _GONE_S = 60.0  # how long a die that has gone is remembered; a hidden one has no such limit
 _MAX_MISSING = 120
@@ -62,7 +63,7 @@ class Tracks:
         """Nothing has changed."""
         for track in self.present:
             track.seen_s, track.step = now_s, 0.0
-            if track.cover.total:
+            if track.cover:
                 track.cover = self._occlusion.cover_round(track.at, track.size)
         self._before_s = self.now_s = now_s
         self._note_clear_tray()
@@ -127,7 +128,7 @@ class Tracks:
 
     def _is_on_a_cover(self, detection: Detection) -> bool:
         at = complex(detection.x, detection.y)
-        return self._occlusion.cover_round(at, detection.size).total > 0.3
+        return self._occlusion.cover_round(at, detection.size) > 0.3
 
     def _aim_again(self, unread: Sequence[Track], detections: Sequence[Detection]) -> None:
         """The detector's first aim at a die that was just stopping may have been off."""
@@ -139,12 +140,10 @@ class Tracks:
 
     def _lose(self, track: Track) -> None:
         """A die at rest becomes hidden. Anything else is moving, or forgotten."""
-        touch = track.cover.or_more(self._occlusion.cover_round(track.at, track.size))
+        touch = max(track.cover, self._occlusion.cover_round(track.at, track.size))
         # With few frames a second, a hand may come before the rest is confirmed.
         lain_s = self.now_s - track.arrival.stopped_s
-        snatched = (
-            lain_s > self._settle_s and track.is_sure and track.arrival.flown and touch.total > 0.1
-        )
+        snatched = lain_s > self._settle_s and track.is_sure and track.arrival.flown and touch > 0.1
         has_value = track.die is not None and track.die.value is not None
         if snatched or (track.has_landed and (track.reported or has_value)):
             others = any(each.has_landed and each.is_sure for each in self.present)
@@ -190,8 +189,8 @@ class Tracks:
                 track.place(self.picture, at, detection.size)
         return spare
 
-    def _note_tumble(self, detection: Detection, cover: Cover) -> None:
-        if detection.score >= LIKELY and cover.total < BESIDE:
+    def _note_tumble(self, detection: Detection, cover: float) -> None:
+        if detection.score >= LIKELY and cover < BESIDE:
             recent = {at_s: s for at_s, s in self._restless.items() if at_s > self.now_s - 2}
             self._restless = recent | {self.now_s: min(self.now_s - self._before_s, LOST_S / 2)}
 
@@ -208,7 +207,8 @@ class Tracks:
         lately = self._occlusion.cover_lately(at, size)
         self._note_tumble(detection, cover)
         stirring = self._occlusion.is_stirring_beside(at, size)
-        arrival = Arrival(now_s, now_s, touch=lately.or_more(cover), hand_in_view=stirring)
+        touch, cup_area = max(lately, cover), self._occlusion.cup_area_lately(at, size)
+        arrival = Arrival(now_s, now_s, touch=touch, cup_area=cup_area, hand_in_view=stirring)
         look, colour = Patch(self.picture, at, size), colour_at(self.picture, at, size)
         self.all.append(
             Track(
@@ -231,7 +231,7 @@ class Tracks:
             if not (left := track.departure):
                 continue
             if self.now_s - left.left_s < LOST_S / 2:  # the hand may be a frame behind
-                touch = left.touch.or_more(occlusion.cover_round(track.at, track.size))
+                touch = max(left.touch, occlusion.cover_round(track.at, track.size))
                 track.departure = replace(left, touch=touch)
             if track.state is State.HIDDEN and (
                 track.floor is None or occlusion.shows_floor(track.floor, track.at, track.size)
@@ -261,8 +261,9 @@ class Tracks:
         """If it is a missing die that lies just as it lay, that one rests again in its stead."""
         arrival = track.arrival
         rolled_in = arrival.flown or (abs(arrival.travel) > 1 and arrival.slid < 0.5)
+        spun = arrival.tumbled > _SPUN and abs(arrival.travel) < 1 and not arrival.hand_in_view
         for old in reversed(self.all):
-            if not old.departure or old.gap(track.at) > 0.3:
+            if not old.departure or old.gap(track.at) > 0.3 or spun:
                 continue
             at, similarity = old.look.find(self.picture, track.at, old.axis)
             if similarity >= VERY_SAME_LOOK and not (

@@ -16,6 +16,7 @@ _LEGIBLE = 0.35  # the least confidence of a reading that means something
 _MAX_LATE_LOOKS, _LATE_LOOKS_S = 8, 2.0  # a die that rocks is blurred for a while
 _NEW_LOOK = 0.985
 _HALF_HIDDEN_S = 0.4  # what is doubtful beside a hand is mostly a knuckle, or half a die
+_A_TURN = 0.4  # in diameters of tumbling: all that a die which drops in may show
 _ROUNDING_S = 0.005
 
 Read = Callable[[Picture, Sequence[Detection], int], list[Evidence | None]]  # the last is effort
@@ -109,7 +110,7 @@ class Observer:
         dice = [each for each in self._tracks.all if each.die]
         kinds = [each.die.kind for each in dice if each.die and each.is_sized_like(track)]
         taken = any(each.overlaps(track) for each in dice if not each.departure)
-        flew = track.arrival.flown and track.score >= PLAIN
+        flew = track.arrival.tumbled > _A_TURN and track.score >= PLAIN
         if kinds and flew and not (taken or track.hand_nearby):
             die = SeenDie(kinds[-1], None, track.at.real, track.at.imag, 0.0, False, track.size)
             track.reading = replace(track.reading, die=die)

@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ...models.occlusion import HAND, STRIDE, THING
-from ...models.runners import Networks, run_network
+from ...models.occlusion import STRIDE
+from ...models.runners import Networks
 from ..seen_die import Picture
 from .camera_motion import CameraMotion, Grey, detail, estimate_motion
-from .segment import Cover
+from .covers import LEAST_DICE, SQUARE, CoverFinder, Floats
 
 _PIXELS = 15_500  # about what the network is shown
 _FAINT = 11  # the least difference that is no noise, of 255
@@ -21,11 +21,10 @@ _LEARNS_S = 1.5  # the time constant of the background
 _LINGERS_S = 0.5  # and that of the memory of a cover
 _SETTLES_S = 2.0  # a cover that lies still for longer hides dice, but touches none
 _LEAST_SHARE = 0.004  # of the picture: a smaller cover is noise
-_LEAST_DICE = 4  # in square diameters
-_SQUARE = np.ones((3, 3), np.uint8)
+_CUP_REACH = 3.5  # in diameters
+_STOOD = 0.22  # a fist that passes for a cup in a frame or two leaves less in the running mean
 
 Disc = tuple[complex, float]  # centre and diameter, in the frame's pixels
-Floats = NDArray[np.float32]
 
 
 def _sixteenths(mask: Grey) -> int:
@@ -36,7 +35,7 @@ def _sixteenths(mask: Grey) -> int:
 
 def _edges(picture: NDArray[Any]) -> NDArray[Any]:
     """The contrast round each square of the maps."""
-    contrast = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _SQUARE)
+    contrast = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, SQUARE)
     return cv2.cvtColor(contrast, cv2.COLOR_BGR2GRAY)[::STRIDE, ::STRIDE]
 
 
@@ -44,7 +43,7 @@ class Occlusion:
     """The background, the camera's motion and the mask. Chances are of a hand and of a thing."""
 
     def __init__(self, networks: Networks, small: Picture, size_wh: tuple[int, int]) -> None:
-        self._session = networks.open("occlusion", first_output="classes")
+        self._finder = CoverFinder(networks)
         aspect = min(4.0, max(size_wh) / min(size_wh))
         self._scale = 16 * round(math.sqrt(_PIXELS * aspect) / 16) / max(size_wh)
         self._map_wh = tuple(max(1, round(side * self._scale / STRIDE)) for side in size_wh)
@@ -90,14 +89,14 @@ class Occlusion:
         # Most of the view cannot be newly covered: the camera has jumped, or the video cuts.
         is_lost = self.mask.mean() - mask_before.mean() > 0.5
         scenery = self._scenery(mask_before if is_lost else mask_before | self.mask, rolling)
-        motion = estimate_motion(before, self._detail, scenery)
+        motion = estimate_motion(before, self._detail, scenery, not mask_before.any())
         if motion != CameraMotion():
             self._background = motion.applied(self._background, self._frame.astype(np.float32))
             if max(abs(motion(at) - at) for at in (0, complex(*self._coarse_wh))) > STRIDE:
                 self._show(self._classify())
         change = cv2.absdiff(motion.applied(before, self._detail), self._detail)
         moved = (change > _FAINT).view(np.uint8)
-        self._still_s[cv2.dilate(moved, _SQUARE, iterations=4)[::STRIDE, ::STRIDE] > 0] = 0
+        self._still_s[cv2.dilate(moved, SQUARE, iterations=4)[::STRIDE, ::STRIDE] > 0] = 0
         # Where most of the open floor changes in one frame, that is a cut or a shaken box.
         pattern = cv2.absdiff(before, np.full_like(before, 128)) > _FAINT
         is_cut = _sixteenths(scenery & moved) > max(
@@ -117,7 +116,7 @@ class Occlusion:
     def _scenery(self, mask: Grey, rolling: Sequence[Disc]) -> Grey:
         """1 where a pixel is well clear of the mask and of the rolling dice."""
         busy = cv2.resize(self._with_discs(mask, rolling), self._coarse_wh)
-        return np.asarray(cv2.dilate(busy, _SQUARE, iterations=5) == 0, np.uint8)
+        return np.asarray(cv2.dilate(busy, SQUARE, iterations=5) == 0, np.uint8)
 
     def _age(self, seconds: float) -> None:
         """Learn from the last frame, which has stood for this long and the time waited."""
@@ -131,7 +130,7 @@ class Occlusion:
         if self._still_s.max() > _LINGERS_S / 2:
             self._forget_ghosts()
         doubt = self._chances[..., 0] + self._chances[..., 1]
-        near = cv2.dilate((doubt > 0.25).view(np.uint8), _SQUARE, iterations=2)
+        near = cv2.dilate((doubt > 0.25).view(np.uint8), SQUARE, iterations=2)
         clear = cv2.resize(1 - near, self._coarse_wh, interpolation=cv2.INTER_NEAREST)
         share = -math.expm1(-seconds / _LEARNS_S)
         cv2.accumulateWeighted(self._frame, self._background, share, clear)
@@ -141,28 +140,29 @@ class Occlusion:
 
         One that is too small to be a cup or a card is given a second.
         """
-        count, parts = cv2.connectedComponents(cv2.dilate(self.mask, _SQUARE))
+        count, parts = cv2.connectedComponents(cv2.dilate(self.mask, SQUARE))
 
         def total(values: NDArray[Any]) -> NDArray[Any]:
             return np.bincount(parts.ravel(), values.ravel(), count)
 
-        outline, area = cv2.erode(self.mask, _SQUARE) == 0, total(self.mask)
+        outline, area = cv2.erode(self.mask, SQUARE) == 0, total(self.mask)
         frame, background = (
             total(_edges(each) * outline)
             for each in (self._frame, cv2.convertScaleAbs(self._background))
         )
         is_ghost = (background > 1.1 * frame) & (total(self._still_s > _LINGERS_S / 2) > area / 2)
-        is_ghost |= (area < self._least_area) & (total(self._still_s > 1) > area / 2)
+        is_small = area < LEAST_DICE * self._die_squares**2
+        is_ghost |= is_small & (total(self._still_s > 1) > area / 2)
         if is_ghost.any():
             self._accept(is_ghost[np.asarray(parts, np.int32)])
 
     @property
-    def _least_area(self) -> float:
-        return _LEAST_DICE * (self._die_px * self._scale / STRIDE) ** 2
+    def _die_squares(self) -> float:
+        return self._die_px * self._scale / STRIDE
 
     def _accept(self, area: NDArray[np.bool_]) -> None:
         """What the frame shows in this part of the maps is the floor."""
-        wide = cv2.dilate(area.view(np.uint8), _SQUARE, iterations=2)
+        wide = cv2.dilate(area.view(np.uint8), SQUARE, iterations=2)
         cv2.accumulateWeighted(self._frame, self._background, 1, cv2.resize(wide, self._coarse_wh))
         self._lately[wide > 0] = 0
         self._show(self._chances * (wide == 0)[..., None])
@@ -171,10 +171,10 @@ class Occlusion:
         return max(cv2.mean(self._frame)) < _FAINT
 
     def _follow_the_light(self) -> None:
-        clear = self.mask[1::3, 1::3] == 0
+        clear = self.mask[1::4, 1::4] == 0
         if clear.mean() > 0.25 and not self._is_dark():
             now, old = (
-                each[STRIDE :: 3 * STRIDE, STRIDE :: 3 * STRIDE][clear]
+                each[STRIDE :: 4 * STRIDE, STRIDE :: 4 * STRIDE][clear]
                 for each in (self._frame, self._background)
             )
             ratios = (now + np.float32(4)) / (old + 4)
@@ -185,20 +185,8 @@ class Occlusion:
                 self._background = np.asarray(lit, np.float32)
 
     def _classify(self) -> Floats:
-        """A patch of a few dice's area is dice and no cover, unless it reaches in from the edge."""
-        below, right = (-side % 16 for side in self._frame.shape[:2])
-        pair = cv2.merge([self._frame, cv2.convertScaleAbs(self._background)])
-        padded = cv2.copyMakeBorder(pair, 0, below, 0, right, cv2.BORDER_REPLICATE)
-        logits = run_network(self._session, np.asarray(padded, np.uint8)[None])[0][0]
-        odds = np.exp(logits[:, : self._map_wh[1], : self._map_wh[0]].clip(-30, 30))
-        total = odds.sum(axis=0)
-        covered = (odds[HAND] + odds[THING] > total / 2).view(np.uint8)
-        _, parts, stats, _ = cv2.connectedComponentsWithStats(covered)
-        is_cover = stats[:, cv2.CC_STAT_AREA] > self._least_area
-        is_cover[np.concatenate([parts[:2], parts[-2:], parts.T[:2], parts.T[-2:]], None)] = True
-        is_cover[0] = False
-        near = cv2.dilate(is_cover[parts].view(np.uint8), _SQUARE, iterations=3)
-        return np.asarray(np.dstack([odds[HAND], odds[THING]]) * (near / total)[..., None])
+        background = np.asarray(cv2.convertScaleAbs(self._background), np.uint8)
+        return self._finder.find(self._frame, background, self._die_squares, not self.mask.any())
 
     def _show(self, chances: Floats) -> None:
         self._chances = chances
@@ -216,26 +204,31 @@ class Occlusion:
         )
         return rows, columns
 
-    def cover_round(self, at: complex, size: float) -> Cover:
+    def cover_round(self, at: complex, size: float) -> float:
         """How much of a die's surroundings is taken by covers that have not settled."""
         if not self.is_stirring:
-            return Cover()
+            return 0.0
         outer, inner = (self._active[self._window(at, reach * size)] for reach in (1.1, 0.5))
         if outer.size <= inner.size:
-            return Cover()
-        sums = np.subtract(cv2.sumElems(outer), cv2.sumElems(inner) if inner.size else 0)
-        return Cover(*(2 * sums[:2] / (outer.size - inner.size)).tolist())
+            return 0.0
+        return 2 * float(outer.sum() - inner.sum()) / (outer.size - inner.size)
 
     def is_stirring_beside(self, at: complex, size: float) -> bool:
         """Whether a cover moves anywhere but here, where a large, blurred die may pass for one."""
         area = self._active.sum() - self._active[self._window(at, size)].sum()
         return self.is_stirring and bool(area > (size * self._scale / STRIDE) ** 2)
 
-    def cover_lately(self, at: complex, size: float) -> Cover:
-        """What has just been lifted from this place."""
+    def cover_lately(self, at: complex, size: float) -> float:
+        """How much of this place was covered a moment ago."""
         window = self._window(at, 0.8 * size)
         lately = self._lately[window] * ~self._settled[window]
-        return Cover(*cv2.mean(lately)[:2]) if lately.size else Cover()
+        return sum(cv2.mean(lately)) if lately.size else 0.0
+
+    def cup_area_lately(self, at: complex, size: float) -> float:
+        """In square diameters, and within a cup's width, since its own hand hides most of a cup."""
+        window = self._window(at, _CUP_REACH * size)
+        stood = (self._lately[window][..., 1] > _STOOD) & ~self._settled[window][..., 1]
+        return int(np.count_nonzero(stood)) / (size * self._scale / STRIDE) ** 2
 
     def hides(self, at: complex, size: float) -> bool:
         """Whether any of a die here would be out of sight: covered, dark or out of the picture."""

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, replace
 from enum import Enum
-from typing import NamedTuple
 
 from ..seen_die import SeenDie
 from .patches import Patch
@@ -22,26 +21,6 @@ class State(Enum):
     GONE = "gone"  # it rested, and its place was seen without it
 
 
-class Cover(NamedTuple):
-    """The shares of a place that a hand, and a cup or card, take."""
-
-    hand: float = 0.0
-    thing: float = 0.0
-
-    @property
-    def total(self) -> float:
-        return self.hand + self.thing
-
-    def faded(self, share: float) -> "Cover":
-        return Cover(self.hand * share, self.thing * share)
-
-    def or_more(self, other: "Cover") -> "Cover":
-        return other if other.total > self.total else self
-
-
-NO_COVER = Cover()
-
-
 @dataclass(frozen=True)
 class Arrival:
     """How a die came to where it lies."""
@@ -52,7 +31,8 @@ class Arrival:
     tumbled: float = 0.0  # in the open, showing ever new faces
     slid: float = 0.0  # keeping its look, whether pushed, carried or panned over
     restless_s: float = 0.0  # how long any die tumbled in the open, in the second before it stopped
-    touch: Cover = NO_COVER  # what was on it last; this fades as it rolls free
+    touch: float = 0.0  # the share of its surroundings last covered; this fades as it rolls free
+    cup_area: float = 0.0  # of a cup or card that had just stood round it, in square diameters
     hand_in_view: bool = False  # anywhere in the picture, when it was first seen
     opening: bool = False  # it already lay so in the first frame
     was_there: bool = False  # it looked the same well before it was found
@@ -68,14 +48,14 @@ class Departure:
 
     seen_s: float  # the last frame that showed it
     left_s: float  # the first that did not
-    touch: Cover = NO_COVER  # what was on it then
+    touch: float = 0.0  # the share of its surroundings that was covered then
     others_stayed: bool = False  # other dice lay on
     cleared_s: float = math.inf  # when the tray was next seen with no hand in it
     panned: float = 0.0  # the furthest that the camera has been from there since
 
     @property
     def touched(self) -> bool:
-        return self.touch.total > BESIDE
+        return self.touch > BESIDE
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from ..reader.detection import Detection
 from ..reader.evidence import Evidence
 from ..seen_die import Picture, SeenDie
-from .occlusion import Floats
+from .covers import Floats
 from .patches import SLIDING_LOOK, TUMBLING_LOOK, Patch, colour_at
-from .segment import BESIDE, Arrival, Cover, Departure, Segment, State
+from .segment import BESIDE, Arrival, Departure, Segment, State
 
 LIKELY = 0.4  # from this score on, the detector's word counts before anything is read
 PLAIN = 0.6  # and from this one, even where nothing can be read
@@ -42,7 +42,7 @@ class Track:
     state: State = State.MOVING
     step: float = 0.0  # in diameters, between its last two frames
     similarity: float = 1.0  # of the newest frame to `look`
-    cover: Cover = field(default_factory=Cover)  # round it, now
+    cover: float = 0.0  # the share of its surroundings that is covered now
     reading: Reading = field(default_factory=Reading)
     rested_at: complex | None = None  # where the picture showed it then
     left_at: complex = 0  # and where when it went missing
@@ -74,11 +74,11 @@ class Track:
 
     @property
     def hand_nearby(self) -> bool:
-        return self.cover.total > BESIDE
+        return self.cover > BESIDE
 
     @property
     def is_held(self) -> bool:
-        return self.cover.total > _IN_HAND and not self.arrival.flown
+        return self.cover > _IN_HAND and not self.arrival.flown
 
     @property
     def detection(self) -> Detection:
@@ -102,27 +102,25 @@ class Track:
         """It was not at rest until now, so what was read of it no longer counts."""
         self.arrival, self.reading = replace(self.arrival, stopped_s=now_s), Reading()
 
-    def count_step(self, to: Detection, now_s: float, cover: Cover, similarity: float) -> None:
+    def count_step(self, to: Detection, now_s: float, cover: float, similarity: float) -> None:
         """Add a step to its arrival: a slide if it kept its look, and else a tumble."""
         way, old = (complex(to.x, to.y) - self.at) / self.size, self.arrival
         tumbled = slid = 0.0
         # A die in the fingers also looks different in each frame.
-        free = max(0.0, 1 - max(self.cover.total, cover.total) / (_IN_HAND / 2))
+        free = max(0.0, 1 - max(self.cover, cover) / (_IN_HAND / 2))
         if similarity >= SLIDING_LOOK:
             slid = abs(way) * (to.score >= PLAIN)
         elif self.score >= LIKELY:
-            spins = similarity < TUMBLING_LOOK and to.score >= PLAIN and cover.total < BESIDE
+            spins = similarity < TUMBLING_LOOK and to.score >= PLAIN and cover < BESIDE
             spin = _SPIN * min(now_s - self.seen_s, LOST_S) * spins
             # One long step may be from a fingertip to the die that the hand has just uncovered.
-            tumbled = free * max(min(abs(way), 1.0) if old.touch.total > BESIDE else abs(way), spin)
+            tumbled = free * max(min(abs(way), 1.0) if old.touch > BESIDE else abs(way), spin)
         self.arrival = replace(
             old,
             travel=old.travel + way,
             tumbled=old.tumbled + tumbled,
             slid=old.slid + slid,
-            touch=old.touch.faded(math.exp(-max(tumbled, free * min(abs(way), 1.0)))).or_more(
-                cover
-            ),
+            touch=max(cover, old.touch * math.exp(-max(tumbled, free * min(abs(way), 1.0)))),
         )
         self.step, self.cover, self.seen_s = abs(way), cover, now_s
         self.score = max(to.score, (self.score + to.score) / 2)

@@ -154,7 +154,7 @@ class Tracker:
         self._observer.confirm(tracks.find_again(picture, now_s, motion))
         detections = []
         if points := changed + tracks.unfound:
-            if self._searched_s >= self._changed_s:
+            if self._searched_s >= self._changed_s or (self.occlusion.is_stirring and hints.die_px):
                 self._stirred_s = now_s
             self._key, self._changed_s = frame, now_s
             view = self._view_for(self.size_wh)
@@ -204,8 +204,14 @@ class Tracker:
             if track.die:
                 opening, was_there = self._memory.opened_with(track), self._memory.was_there(track)
                 restless_s = self._tracks.restless_s(track.arrival.stopped_s)
+                # Its track may have begun on a knuckle, before the cup was down.
+                cup_area = self.occlusion.cup_area_lately(track.at, track.size)
                 track.arrival = replace(
-                    track.arrival, opening=opening, was_there=was_there, restless_s=restless_s
+                    track.arrival,
+                    opening=opening,
+                    was_there=was_there,
+                    restless_s=restless_s,
+                    cup_area=max(cup_area, track.arrival.cup_area),
                 )
                 if track.arrival.flown and track.is_sure:
                     self.occlusion.accept_as_floor(track.at, track.size)
@@ -281,6 +287,11 @@ class Tracker:
         self._observer.read(unread, MAX_LOOKS if too_few else 1)
         self._bring_to_rest(unread)
 
+    def _has_plainly_gone(self, track: Track) -> bool:
+        """Not one that the camera left, which may come back into view after the others."""
+        left = track.departure
+        return left is not None and left.cleared_s <= self.now_s and left.panned < 1
+
     def _moment(self, landed: Sequence[Track]) -> Moment:
         tracks = self._tracks
         dice = {
@@ -291,10 +302,6 @@ class Tracker:
         if any(track.is_sure for track in landed):
             self._memory.note_landing(tracks.picture, self.now_s)
             # Once other dice have come, those that had plainly gone do not come back.
-            tracks.all = [
-                t
-                for t in tracks.all
-                if not (t.departure and t.departure.cleared_s <= self.now_s and t not in landed)
-            ]
+            tracks.all = [t for t in tracks.all if t in landed or not self._has_plainly_gone(t)]
         zoom = abs(self._memory.camera.turn)
         return Moment(self.now_s, tuple(dice.values()), tuple(dice[t] for t in landed), zoom)
