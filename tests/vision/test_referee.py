@@ -227,6 +227,20 @@ def test_a_cup_that_shows_its_dice_one_by_one_gives_one_whole_roll(values):
     assert tray.logged == [[1, 2], [1, 6]]
 
 
+def test_a_die_that_the_hand_still_hid_joins_those_that_rolled_out_with_it():
+    tray = Tray(1)
+    tray.see(landed(4, 5j, 1.3, took_s=0.7, tumbled=0, touch=HAND))
+    assert tray.logged == [[1, 4]]
+
+
+def test_a_flick_is_no_throw_though_clutter_turns_up_with_it():
+    tray = Tray(1)
+    tray.lose(tray.first, 4, HAND)
+    block = appeared(4, 6, 4.4, confidence=0.47, presence=0.53, was_there=True, touch=HAND)
+    tray.see(landed(5, 2j, 4.4, hand_in_view=True, **HOP), block)
+    assert tray.logged == [[1]]
+
+
 def test_a_die_that_topples_just_after_its_roll_amends_it():
     tray = Tray(1, 2)
     tray.lose(tray.first[:1], 1.4)

@@ -13,120 +13,15 @@ from dicewatch.vision.frame import Frame
 from dicewatch.vision.throws import ThrowWatcher, draw_snapshot
 from simulation.staging import moves
 from simulation.staging.evenings import Evening, without_stills
-from simulation.staging.photos import PhotoStage, look_away, move_closer, refocus, rendered_scenery
-from simulation.staging.sets import SETS
 from simulation.staging.stage import Stage
 from tests.vision.parts import reader, sample, sample_dice, values
-
-
-class Tabletop:
-    def __init__(self, live=True, seed=0, **stage):
-        self.stage, self.watcher = Stage(seed, **stage), ThrowWatcher(reader(), live=live)
-        self.reports = []
-
-    def play(self, *films, then_s=0.5):
-        for frame in chain(*films, moves.wait(self.stage, then_s)):
-            self.reports += self.watcher.feed(frame)
-
-    def pieces(self, *shown):
-        return [self.stage.new_piece("d6-pips", value) for value in shown]
-
-    def throw(self, *shown, then_s=1.2, **twist):
-        self.play(moves.throw(self.stage, self.pieces(*shown), **twist), then_s=then_s)
-
-    def lay(self, *shown):
-        for piece in self.pieces(*shown):
-            piece.at = self.stage.free_spot()
-            self.stage.pieces.append(piece)
-
-    @property
-    def logged(self):
-        final = {throw.number: throw for throw in self.reports}
-        return [sorted(die.value for die in throw.thrown_dice) for throw in final.values()]
-
-    @property
-    def thrown(self):
-        return [sorted(value for _, value in throw.dice) for throw in self.stage.thrown]
-
-    @property
-    def in_view(self):
-        return sorted(die.value for die in self.watcher.in_view)
-
-
-@pytest.fixture
-def table():
-    table = Tabletop()
-    table.play()
-    return table
+from tests.vision.tabletop import Tabletop
 
 
 def test_dice_swept_up_within_half_a_second_are_logged(table):
     table.throw(2, 5, 6, then_s=0.2)
     table.play(moves.sweep(table.stage))
     assert (table.logged, table.in_view) == ([[2, 5, 6]], [])
-
-
-def test_dice_shaken_in_a_hand_are_not_logged(table):
-    table.play(moves.shake_in_view(table.stage, table.pieces(1, 3, 4)))
-    assert table.logged == []
-
-
-DISTURBANCES = {
-    "hand": moves.pass_hand,
-    "shadow": moves.pass_shadow,
-    "dimming": lambda stage: moves.change_light(stage, 0.5),
-    "darkness": lambda stage: chain(
-        moves.change_light(stage, 0.01), moves.wait(stage, 5), moves.change_light(stage, 1)
-    ),
-    "drift": lambda stage: moves.drift(stage, 30 - 20j),
-    "lamp": lambda stage: moves.change_light(stage, 1.7, 0),
-    "bump": lambda stage: moves.bump(stage, 45j),
-    "nudge": lambda stage: moves.nudge(stage, stage.pieces[0]),
-    "turned by hand": lambda stage: moves.turn_by_hand(stage, stage.pieces[0]),
-    "knocked by a finger": lambda stage: moves.flick(stage, stage.pieces[0]),
-    "lining up": moves.line_up,
-    "picked up and put back": lambda stage: moves.put_back(stage, stage.pieces[0]),
-    "clutter laid in the tray": moves.move_clutter,
-}
-
-
-@pytest.mark.parametrize("name", DISTURBANCES)
-def test_a_disturbance_logs_nothing_and_the_values_stand(table, name):
-    table.throw(1, 3, 6)
-    table.play(DISTURBANCES[name](table.stage))
-    assert (len(table.reports), table.logged, table.in_view) == (1, [[1, 3, 6]], [1, 3, 6])
-
-
-@pytest.mark.parametrize("room", ["green tray", "plain red cloth"])
-def test_a_hand_held_camera_whose_exposure_pumps_logs_the_throw_and_nothing_more(room):
-    table = Tabletop(room=SETS[room])
-    table.stage.sway_px, table.stage.pumping = 10, 0.3
-    table.throw(4, 4, then_s=2)
-    assert table.logged == [[4, 4]]
-
-
-def filmed_by_hand(room):
-    table = Tabletop()
-    table.stage = PhotoStage(0, rendered_scenery(SETS[room]), fps=15)
-    table.stage.tremor_px = 12
-    return table
-
-
-@pytest.mark.parametrize("move", [move_closer, look_away, refocus])
-@pytest.mark.parametrize("room", ["green tray", "tan dice on wood"])
-def test_a_camera_that_goes_for_a_better_look_does_not_log_the_dice_again(room, move):
-    table = filmed_by_hand(room)
-    table.throw(2, 3, 5)
-    table.play(move(table.stage))
-    assert (table.logged, table.in_view) == ([[2, 3, 5]], [2, 3, 5])
-
-
-def test_a_lone_die_in_a_box_that_is_shaken_hard_is_a_throw_each_time():
-    table = filmed_by_hand("green tray")
-    table.throw(4)
-    for _ in range(4):
-        table.play(moves.shake_box(table.stage), then_s=0.5)
-    assert table.logged == table.thrown
 
 
 def test_a_lone_die_that_pops_to_its_old_face_is_a_throw(table):
@@ -137,21 +32,25 @@ def test_a_lone_die_that_pops_to_its_old_face_is_a_throw(table):
     assert table.logged == [[2], [2]]
 
 
+def test_a_one_that_spins_back_to_the_very_same_look_is_a_throw(table):
+    table.throw(1)
+    (piece,) = table.stage.pieces
+    angle = piece.angle
+    table.play(
+        moves.tumble(table.stage, [moves.Tumble(piece, piece.at, piece.at, 1, 0, 0.1, 0.4)]),
+        then_s=0,
+    )
+    piece.angle = angle
+    table.play()
+    assert table.logged == [[1], [1]]
+
+
 @pytest.mark.parametrize(("first", "last"), [(5, 4), (4, 5), (6, 4), (3, 5)])
 def test_a_die_that_turns_to_a_like_face_just_after_it_is_read_logs_the_last(table, first, last):
     table.throw(first, then_s=0.07)
     table.stage.pieces[0].value = last
     table.play()
     assert table.logged == [[last]]
-
-
-@pytest.mark.parametrize("room", list(SETS)[1:])
-def test_in_any_colours_a_throw_is_logged_and_a_nudge_is_not(room):
-    table = Tabletop(room=SETS[room], fps=10)
-    table.play(then_s=0.1)
-    table.throw(2, 3, 5)
-    table.play(moves.nudge(table.stage, table.stage.pieces[0]))
-    assert table.logged == [[2, 3, 5]]
 
 
 @pytest.mark.parametrize("move", [moves.shake_box, moves.tap_box, moves.pop, moves.roll_by_machine])
@@ -254,13 +153,6 @@ def test_a_slow_reader_that_sees_five_frames_a_second_loses_no_throw(table):
         moments = moves.throw(table.stage, table.pieces(*shown)), moves.wait(table.stage, 0.45)
         table.play(islice(chain(*moments, moves.sweep(table.stage)), 0, None, 3), then_s=0.1)
     assert table.logged == [[2, 5], [1, 6]]
-
-
-def test_picking_dice_up_one_by_one_logs_nothing(table):
-    table.throw(2, 3, 5)
-    for piece in list(table.stage.pieces):
-        table.play(moves.pick_up(table.stage, piece))
-    assert (table.logged, table.in_view) == ([[2, 3, 5]], [])
 
 
 def test_a_die_that_spins_on_belongs_to_the_throw(table):
@@ -430,53 +322,12 @@ def test_a_throw_leaves_no_picture_and_under_eight_kilobytes_behind():
     assert (after - before) / 8 < 8000  # the last hundred decisions are kept
 
 
-def test_dice_that_a_hand_sets_down_are_offered_and_one_tap_logs_them(table):
-    table.play(moves.set_down(table.stage, table.pieces(2, 5)))
-    assert (table.logged, values(table.watcher.strays)) == ([], [("d6", 2), ("d6", 5)])
-    assert values(table.watcher.take_strays().thrown_dice) == [("d6", 2), ("d6", 5)]
-
-
 def test_dice_that_roll_out_of_a_hand_are_logged_with_their_colour_and_picture(table):
     table.play(moves.throw_from_hand(table.stage, table.pieces(2, 5)))
     (throw,) = table.reports
     seen = [(die.value, die.colour) for die in reader().read(throw.picture)]
     assert [(die.value, die.colour) for die in throw.thrown_dice] == seen
     assert table.logged == [[2, 5]] and all(colour for _, colour in seen)
-
-
-def is_ever_bare(table, die, *films):
-    for frame in chain(*films):
-        table.reports += table.watcher.feed(frame)
-        if table.watcher.is_bare(die.x, die.y, die.size):
-            return True
-    return False
-
-
-@pytest.mark.parametrize("card", [False, True])
-def test_a_die_under_a_cup_or_card_is_hidden_and_not_logged_again(table, card):
-    table.throw(3)
-    (die,), stage = table.watcher.in_view, table.stage
-    assert not is_ever_bare(table, die, moves.hide(stage, stage.pieces[0], 8, card))
-    assert table.watcher.hidden_share > 0.05
-    assert not is_ever_bare(table, die, moves.lift_cover(stage), moves.wait(stage, 1.5))
-    assert (table.logged, table.in_view) == ([[3]], [3])
-    table.play(moves.sweep(stage), then_s=1)
-    assert table.watcher.is_bare(die.x, die.y, die.size) and table.watcher.hidden_share == 0
-
-
-@pytest.mark.parametrize("name", ["hand", "shadow", "darkness", "lamp", "bump", "turned by hand"])
-def test_the_floor_under_a_die_is_never_bare(table, name):
-    table.throw(3)
-    (die,) = table.watcher.in_view
-    assert not is_ever_bare(table, die, DISTURBANCES[name](table.stage), moves.wait(table.stage, 1))
-
-
-def test_a_cup_that_lay_there_from_the_start_leaves_no_mark_when_it_goes():
-    table = Tabletop()
-    list(moves.hide(table.stage, table.pieces(1)[0], 0))
-    table.stage.cover.at = 320 + 240j
-    table.play(moves.wait(table.stage, 0.5), moves.lift_cover(table.stage), then_s=1.5)
-    assert table.watcher.hidden_share == 0
 
 
 def test_looking_marks_nothing_and_dice_can_be_offered_again(table):

@@ -13,7 +13,7 @@ from .camera_motion import Grey
 
 LEAST_DICE = 4  # the area of the smallest cover, in square diameters
 SQUARE = np.ones((3, 3), np.uint8)
-_LEAST_UNLIKE = 0.3  # the share of a true cover that plainly differs from the floor
+_LEAST_UNLIKE = 0.3  # the share of a true hand that plainly differs from the floor
 _WIDER_THAN_A_DIE = 1.6
 
 Floats = NDArray[np.float32]
@@ -62,11 +62,15 @@ class CoverFinder:
         count, parts = cv2.connectedComponents(
             (odds[HAND] + odds[THING] > total / 2).view(np.uint8)
         )
-        areas, differing = (np.bincount(parts.ravel(), w, count) for w in (None, unlike.ravel()))
+        areas, differing, things = (
+            np.bincount(parts.ravel(), weights, count)
+            for weights in (None, unlike.ravel(), (odds[THING] / total).ravel())
+        )
         is_cover = areas > LEAST_DICE * die_squares**2
         is_cover[_rim(parts)] = True
         # The grain of wood passes for fingers, once the background is a little blurred.
-        is_cover &= differing > _LEAST_UNLIKE * areas
+        # A black cup on black felt differs as little, and must go on hiding a secret die.
+        is_cover &= np.maximum(differing, things) > _LEAST_UNLIKE * areas
         is_cover[0] = False
         kept = np.asarray(is_cover.take(parts), np.uint8)
         share = cv2.dilate(kept, SQUARE, iterations=3) / total
