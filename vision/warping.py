@@ -1,6 +1,7 @@
 """Cutting turned and skewed squares out of a picture."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import cv2
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from .seen_die import Picture
 
 Floats = NDArray[np.floating[Any]]
+Pair = Floats | tuple[float, float]
 
 
 def turn(angle: float) -> Floats:
@@ -17,11 +19,13 @@ def turn(angle: float) -> Floats:
     return np.array([[cos, -sin], [sin, cos]])
 
 
-def warp(picture: Picture, centre_xy: Floats, frame: Floats, side_px: int) -> Picture:
+def warp(
+    picture: Picture, centre_xy: Pair, frame: Floats | Sequence[Pair], side_px: int
+) -> Picture:
     """The square round `centre_xy` whose half-axes, right and down, are the columns of `frame`."""
-    matrix = np.empty((2, 3))
-    matrix[:, :2] = frame * (2 / side_px)
-    matrix[:, 2] = centre_xy - (matrix[:, 0] + matrix[:, 1]) * ((side_px - 1) / 2)
+    step, reach = 2 / side_px, (side_px - 1) / side_px
+    rows = zip(frame, centre_xy, strict=True)  # on six numbers, numpy takes longer than the warp
+    matrix = np.array([(a * step, b * step, at - (a + b) * reach) for (a, b), at in rows], float)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     square = cv2.warpAffine(picture, matrix, (side_px, side_px), None, flags, cv2.BORDER_REPLICATE)
     return np.asarray(square, np.uint8)

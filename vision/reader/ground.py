@@ -31,7 +31,7 @@ _CELLS = np.outer(
     np.sin(np.radians((np.arange(UP_TILTS) + 0.5) * UP_TILT_STEP_DEG)),
 ).ravel()
 _NORMAL_ERROR = 0.1
-_TRUST = 0.75  # real light misleads the network more than it knows
+_TRUST = 0.7  # real light misleads the network more than it knows
 
 
 def unrolled(picture: Picture, centre: complex, diameter: complex) -> Picture:

@@ -32,11 +32,11 @@ from .scoring import (
     without_repeats,
 )
 
-_HOPELESS = -4.0  # log odds that no clear face could make up for
+_HOPELESS = -2.5  # log odds that no clear face could make up for
 _WORTH_A_LOOK = 0.05
 _PLAIN_FROM = 0.9
-_FIRST_ANGLE_DEG, _SECOND_ANGLE_DEG, _FURTHER_ANGLES_DEG = 0, 135, (70, 205, 290)
-_CUBES = [STYLES.index("d6-pips"), STYLES.index("d6")]
+_FIRST_ANGLE_DEG, _SECOND_ANGLE_DEG, _FURTHER_ANGLES_DEG = 0, 135, (70, 250)
+_CLEAR_STYLE = 0.95
 _A_CROWD = 3  # dice of one style, past which a doubtful die is likely one more
 _MIRRORING_IN_DOUBT = 2.5  # log odds
 _VOTES_TO_SHOW_TILT = 3.5
@@ -45,6 +45,12 @@ _SURE_TOP = 0.98  # higher than for a value, since a side face reads as clearly 
 _SLANTED, _SETTLED_AT_A_SLANT = 0.5, 0.98  # the sine of 30 degrees, and a chance
 _SIDE_FACE_DEG = 35.0
 _TOP_IN_DOUBT = 0.85  # under any threshold for a sure die
+
+
+def _is_clear_at_once(candidate: Candidate) -> bool:
+    """One well-aimed look will do, but for the shapes whose top depends on exact normals."""
+    is_plain = candidate.observations > 0 and candidate.styles[1:].max() > _CLEAR_STYLE
+    return bool(is_plain) and candidate.style not in ("d4", "d20")
 
 
 def _is_settled(read: Read) -> bool:
@@ -83,6 +89,13 @@ class Inspection:
         """Those that are dice beyond doubt, whatever they show."""
         return [read for read in suppress_overlaps(self.reads) if self._is_plain(read)]
 
+    @property
+    def larger_dice(self) -> list[Detection]:
+        """Where a die would lie whose one face has been taken for the whole."""
+        likely = (read.candidate for read in suppress_overlaps(self.reads))
+        faces = [each for each in likely if self._posed[each].may_be_one_face]
+        return [Detection(e.centre.real, e.centre.imag, 2 * e.size, e.score) for e in faces]
+
     def _is_plain(self, read: Read) -> bool:
         posed = self._posed[read.candidate]
         marks = posed.top_marks
@@ -97,10 +110,7 @@ class Inspection:
         self.tried.update(detections)
         self._look(candidates, [_FIRST_ANGLE_DEG])
         looked_at, candidates = candidates, self._hopeful(candidates)
-        # One well-aimed look tells all of a cube. Other shapes need their normals more exact.
-        unclear = [
-            each for each in candidates if not each.observations or each.styles[_CUBES].max() < 0.97
-        ]
+        unclear = [each for each in candidates if not _is_clear_at_once(each)]
         self._look(unclear, [_SECOND_ANGLE_DEG])
         kept = without_repeats([*self._posed, *self._hopeful(candidates)], self._fitted)
         self._posed = {each: self._posed.get(each) or Posed(each, self._size_wh) for each in kept}
@@ -266,7 +276,8 @@ class Inspection:
 
     def _top_is_in_doubt(self, read: Read) -> bool:
         """Another face could be on top, or the top is a face that was not found."""
-        if self._posed[read.candidate].tops.max() < _SURE_TOP:
+        posed = self._posed[read.candidate]
+        if posed.tops.max() < _SURE_TOP or posed.may_be_one_face:
             return True
         up = self._known_up(read.candidate)
         return up is not None and tilt.degrees_from_up(read.top, up) > _SIDE_FACE_DEG

@@ -19,6 +19,7 @@ from ..warping import Floats, shrink, turn, warp
 from .detection import Detection
 
 _SHARPEST_DIE_PX = 66  # the networks never saw a die in more detail
+_FILLING = 0.7  # of the picture's longer side
 _MAX_FACES = 4
 _SAME_FACE = 0.13  # in die diameters
 _STEPS = np.arange(0, POSE_PX, POSE_STRIDE) + (POSE_STRIDE - POSE_PX) / 2
@@ -70,6 +71,7 @@ class Candidate:
             min(detection.x, detection.y, width - detection.x, height - detection.y)
             < 0.3 * detection.size
         )
+        self.fills_picture = detection.size > _FILLING * max(width, height)
         reach = 1.2 * detection.size
         left, top = _within(detection.x - reach, width), _within(detection.y - reach, height)
         right, bottom = (
@@ -78,12 +80,14 @@ class Candidate:
         )
         patch = picture[top : bottom + 1, left : right + 1]
         self._patch = shrink(patch, min(1.0, _SHARPEST_DIE_PX / detection.size))
-        self._corner = np.array([left, top]) - 0.5
-        self._scale = np.divide(self._patch.shape[1::-1], patch.shape[1::-1])
+        self._corner = complex(left - 0.5, top - 0.5)
+        self._scale = np.divide(self._patch.shape[1::-1], patch.shape[1::-1]).tolist()
 
     def cut(self, centre: complex, frame: Floats, side_px: int) -> Picture:
-        centre_xy = ((centre.real, centre.imag) - self._corner) * self._scale - 0.5
-        return warp(self._patch, centre_xy, frame * self._scale[:, None], side_px)
+        at, (across, down) = centre - self._corner, self._scale
+        (a, b), (c, d) = frame.tolist()
+        scaled = (a * across, b * across), (c * down, d * down)
+        return warp(self._patch, (at.real * across - 0.5, at.imag * down - 0.5), scaled, side_px)
 
     @property
     def styles(self) -> Floats:

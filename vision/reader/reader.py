@@ -24,7 +24,7 @@ from .scoring import Read
 _STRONG = 0.5  # a detector's score
 _SIZES_APART = 1.7  # a weak detection this much larger or smaller than every plain die is no die
 _SMALLEST_BESIDE = 0.5  # of a plain die: how small another beside it may be
-_FAINTEST_BESIDE = 0.28  # of a plain die's score
+_FAINTEST_BESIDE = 0.36  # of a plain die's score
 _EXPECTED_WITHIN = 1.4
 _TURN_AN_EFFORT_DEG = 23
 
@@ -210,6 +210,7 @@ class Reader:
                     Detection((width - 1) / 2, (height - 1) / 2, 0.95 * min(width, height), 0.4)
                 ]
         examine([*search.detections, *whole])
+        examine(inspection.larger_dice)
         inspection.check_mirroring()
         inspection.look_again()
         return inspection

@@ -17,6 +17,7 @@ from .pose import Candidate, Face
 _A_HANDFUL = 4
 _WORTH_ASKING = 0.55
 _DISPUTED = 0.85  # under any threshold for a sure die
+_BEYOND_DISPUTE = 0.9
 _LIKE_IN_SIZE = 1.35
 _FOR_A_BLANK = 2.5  # log odds
 _FATE_ODDS = 5.0  # how much likelier a sign is beside Fate dice
@@ -62,10 +63,12 @@ class Read:
         """The chance that this is a die at all."""
         evidence = self.evidence
         chance = chance_of(_scored(evidence, self.fitted))
-        if evidence["pose"] < 0:  # only that network has seen dominoes, cards and tiles
+        # Only the pose network has seen dominoes and boards. Alone and faint, a thing needs more.
+        is_borne_out = self.like_the_others or self.candidate.score > _MAX_FROM_DETECTOR
+        if evidence["pose"] < (0 if is_borne_out else _log_odds(_BEYOND_DISPUTE)):
             chance = min(chance, _DISPUTED)
-        if self.verdict.symbol and not self.among_fate_dice:  # a sugar cube, or a cross for a 1
-            chance = min(chance, _DISPUTED)
+        if self.verdict.symbol and not self.among_fate_dice:  # a pawn, or a cross for a 1
+            chance = min(chance, _WORTH_ASKING if evidence["lone_blank"] else _DISPUTED)
         # Its face may be past reading, but a question is better than a roll that is a die short.
         if self.in_a_handful and min(evidence["finder"], evidence["pose"]) > 0:
             return max(chance, _WORTH_ASKING)
@@ -85,9 +88,10 @@ def chance_of(log_odds: float) -> float:
 
 
 def _first_evidence(candidate: Candidate) -> dict[str, float]:
+    score = 1.0 if candidate.fills_picture else candidate.score  # then it has no outline to find
     return {
         "prior": 1.0,
-        "finder": _log_odds(min(candidate.score, _MAX_FROM_DETECTOR)),
+        "finder": _log_odds(min(score, _MAX_FROM_DETECTOR)),
         "pose": _log_odds(1 - float(candidate.styles[0])),
     }
 
@@ -109,8 +113,10 @@ def _compared(candidates: Sequence[Candidate]) -> tuple[NDArray[np.bool_], Float
     """For each pair, whether they overlap, and the first one's size over the second's."""
     centres = np.array([each.centre for each in candidates])
     sizes = np.array([each.size for each in candidates])
-    gaps = np.abs(centres - centres[:, None])
-    return gaps < _OVERLAP * np.maximum.outer(sizes, sizes), sizes[:, None] / sizes
+    gaps, ratios = np.abs(centres - centres[:, None]), sizes[:, None] / sizes
+    # A side face lies near its die's outline, where no much smaller die could.
+    reach = np.where(np.maximum(ratios, ratios.T) > 1.5, 0.5, _OVERLAP)
+    return gaps < reach * np.maximum.outer(sizes, sizes), ratios
 
 
 def _first_in_each_place(order: Iterable[int], clashes: NDArray[np.bool_]) -> list[int]:
