@@ -68,6 +68,7 @@ _GUESSES: dict[Role, Features] = {
         "the camera moved": 4,
         "all shifted alike": 4,
         "another only flew over it": 6,
+        "the new one is hardly a die": -4,
         "nothing carried it there": -3,
         "was away for long": -2,
         "had plainly gone": -2,
@@ -80,6 +81,7 @@ _GUESSES: dict[Role, Features] = {
         "looks like another die": -4,
         "was seen beside it": -3,
         "another only flew over it": 8,
+        "the new one is hardly a die": -4,
         "was struck": 13,
     },
 }

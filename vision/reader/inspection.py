@@ -42,6 +42,7 @@ _MIRRORING_IN_DOUBT = 2.5  # log odds
 _VOTES_TO_SHOW_TILT = 3.5
 _CLEAR_TOP = 0.995  # a chance past which the ground is not looked at
 _SURE_TOP = 0.98  # higher than for a value, since a side face reads as clearly as the top
+_SURE_TOP_AT_A_SLANT = 0.99  # nothing but the light speaks for such a top
 _SLANTED, _SETTLED_AT_A_SLANT = 0.5, 0.98  # the sine of 30 degrees, and a chance
 _SIDE_FACE_DEG = 35.0
 _TOP_IN_DOUBT = 0.85  # under any threshold for a sure die
@@ -277,7 +278,8 @@ class Inspection:
     def _top_is_in_doubt(self, read: Read) -> bool:
         """Another face could be on top, or the top is a face that was not found."""
         posed = self._posed[read.candidate]
-        if posed.tops.max() < _SURE_TOP or posed.may_be_one_face:
+        least = _SURE_TOP_AT_A_SLANT if abs(read.top.normal) > _SLANTED else _SURE_TOP
+        if posed.tops.max() < least or posed.may_be_one_face:
             return True
         up = self._known_up(read.candidate)
         return up is not None and tilt.degrees_from_up(read.top, up) > _SIDE_FACE_DEG

@@ -35,10 +35,15 @@ class Case:
         return any(kinds == Counter(request) for request in self.requests)
 
     @cached_property
-    def set_off(self) -> list[Segment]:
-        """The missing dice that went with no hand near, about when the others began to move."""
+    def just_left(self) -> list[Segment]:
+        """The missing dice that went about when the others began to move."""
         since_s = min(new.arrival.began_s for new in self.arrived) - 0.7
-        return [old for old in self.missing if not old.left.touched and old.left.left_s > since_s]
+        return [old for old in self.missing if old.left.left_s > since_s]
+
+    @cached_property
+    def set_off(self) -> list[Segment]:
+        """Those of them that had no hand near."""
+        return [old for old in self.just_left if not old.left.touched]
 
     @cached_property
     def dice_count(self) -> int:
@@ -50,8 +55,8 @@ class Case:
         """A moment ago, as in a box whose walls may pass for a hand. A hand takes dice in turn."""
         since_s = min(new.arrival.began_s for new in self.arrived) - 1.0
         times_s = [old.left.left_s for old in self.missing if old.left.left_s > since_s]
-        is_no_hand = min(len(times_s), len(self.arrived)) > 1 or bool(self.set_off)
-        return not self.lying and is_no_hand and max(times_s) - min(times_s) < 0.15
+        several = min(len(times_s), len(self.arrived)) > 1
+        return not self.lying and several and max(times_s) - min(times_s) < 0.15
 
     @cached_property
     def shared_step(self) -> complex | None:
@@ -101,6 +106,8 @@ def of_die(new: Segment, case: Case) -> Features:
     arrival, unflown = new.arrival, 1 - _tumbled(new)
     touched, cup = _touched(arrival.touch), _from_a_cup(new)
     unproven = max(unflown, 1 - new.die.confidence)  # what tumbles and reads well is a die
+    # The walls of a shaken box pass for a hand, but one that is nowhere near the dice.
+    hand_in_view = arrival.hand_in_view * (touched if case.set_off else 1.0)
     others = (each for each in case.arrived if each is not new)
     return {
         "came to rest": 1.0,
@@ -110,7 +117,7 @@ def of_die(new: Segment, case: Case) -> Features:
         "stopped beside a hand": touched * (1 - cup),
         "stopped under a hand": _ramp(arrival.touch, 0.15, 0.45) * (1 - cup),
         "came from under a cup": cup,
-        "appeared with a hand in view": unflown * arrival.hand_in_view,
+        "appeared with a hand in view": unflown * hand_in_view,
         "appeared among resting dice": unflown * (1 - cup) * bool(case.lying),
         "dice were jumping about": _ramp(arrival.restless_s, 0.1, 0.35) * (1 - touched),
         "all the dice had left at once": unflown * case.all_left_at_once,
@@ -159,7 +166,7 @@ def of_pair(new: Segment, old: Segment, case: Case) -> Features:
     # Tracks may change places in a collision, so the new die's own flight counts too.
     flights = [each.arrival for each in case.arrived if each.arrival.tumbled > 0.7]
     struck = any(each.began_s <= left.left_s for each in flights)
-    struck &= case.dice_count > len(case.set_off)
+    struck &= case.dice_count > len(case.just_left)
     same_look = _ramp(new.look.similarity(old.look), 0.6, 0.9) * face
     other_kind = new.die.kind != old.die.kind and new.die.sure and old.die.sure
     unlike = math.dist(new.colour, old.colour) / 120 + abs(math.log(new.die.size / old.die.size))
@@ -171,6 +178,7 @@ def of_pair(new: Segment, old: Segment, case: Case) -> Features:
         "lies at the same angle": same_look * unflown,
         "another only flew over it": same_look * (gap < 0.2 and arrival.began_s < left.seen_s),
         "the missing one was hardly a die": 1 - old.die.confidence,
+        "the new one is hardly a die": 1 - new.presence,
         "went while others lay on": unflown * left.others_stayed * math.exp(-gap / 3),
         "lies near": math.exp(-gap / 3),
         "looks like another die": min(1.0, other_kind + unlike),

@@ -11,7 +11,7 @@ from .decision import Answer, Decision
 from .features import Case, odd_size
 from .scoring import Option, Verdict
 
-LOG_FROM = 0.75  # the least chance of a throw that is logged: a phantom costs more than a tap
+LOG_FROM = 0.7  # the least chance of a throw that is logged: a phantom costs more than a tap
 OFFER_FROM = 0.1  # and of one that is offered, even if its dice may only have been moved
 _TOGETHER_S = 0.5  # a lifted cup shows its dice within this time
 _REASONS = 3
@@ -158,7 +158,7 @@ class Referee:
         self._offered |= {die.id for die in offered}
         reason = "plain dice in the first frame" if thrown else "was there all along"
         self._explain(dice, thrown, offered, float(bool(thrown)), (reason,))
-        return [self._log(thrown)] if thrown else []
+        return [self._log(thrown, self._joins_latest(thrown))] if thrown else []
 
     def _follow_on(self, landed: Sequence[Segment]) -> list[Roll]:
         """Dice of the last roll that tottered, spun down or were struck by a late one."""
@@ -241,7 +241,7 @@ class Referee:
         self._explain(arrived, thrown, offered, verdict.chance, reasons)
         if not thrown:
             return []
-        roll = self._log(thrown)
+        roll = self._log(thrown, joins)
         for old in self._missing():  # these were thrown or put away, and explain no later die
             if old.state is State.GONE or not (old.left.touched or old.left.panned > 1):
                 self._became[old.id] = old.id
@@ -293,11 +293,9 @@ class Referee:
         self._latest = Roll(self._latest.number + 1 if self._latest else 1, at_s)
         return self._latest
 
-    def _log(self, thrown: Sequence[Segment]) -> Roll:
+    def _log(self, thrown: Sequence[Segment], joins: bool) -> Roll:
         stopped_s = max(die.arrival.stopped_s for die in thrown)
-        roll = (
-            self._latest if self._latest and self._joins_latest(thrown) else self._begin(stopped_s)
-        )
+        roll = self._latest if self._latest and joins else self._begin(stopped_s)
         roll.at_s = max(roll.at_s, stopped_s)
         self._enter(roll, thrown)
         return roll

@@ -106,11 +106,11 @@ class Observer:
         return [t for t in stopped if self._has_lain(t, 1) and not _wants_a_look(t)]
 
     def ask_about(self, track: Track) -> None:
-        """What flew like a die and looks like one to the detector gets a reading with no value."""
+        """What the detector takes for a new die gets a reading with no value, if it flew like one."""
         dice = [each for each in self._tracks.all if each.die]
         kinds = [each.die.kind for each in dice if each.die and each.is_sized_like(track)]
         taken = any(each.overlaps(track) for each in dice if not each.departure)
-        flew = track.arrival.tumbled > _A_TURN and track.score >= PLAIN
+        flew = track.arrival.tumbled > _A_TURN
         if kinds and flew and not (taken or track.hand_nearby):
             die = SeenDie(kinds[-1], None, track.at.real, track.at.imag, 0.0, False, track.size)
             track.reading = replace(track.reading, die=die)

@@ -199,7 +199,7 @@ class Tracker:
     def _bring_to_rest(self, stopped: Sequence[Track]) -> None:
         for track in stopped:
             track.state = State.RESTING
-            if track.die is None:
+            if track.die is None and track.score >= PLAIN and not self._memory.was_there(track):
                 self._observer.ask_about(track)
             if track.die:
                 opening, was_there = self._memory.opened_with(track), self._memory.was_there(track)
