@@ -21,9 +21,8 @@ def is_plain(die: Segment) -> bool:
 
 
 def shows_a_die(things: Sequence[Segment]) -> bool:
-    """A throw needs one thing that flew or can be read, or a screw in a shaken box would do."""
-    legible = (each.presence > _DIE_LIKE and each.die.confidence > 0.4 for each in things)
-    return any(each.arrival.flown for each in things) or any(legible)
+    """A throw needs one thing that flew or is a plain die, or a screw in a shaken box would do."""
+    return any(each.arrival.flown or is_plain(each) for each in things)
 
 
 def opening_throw(things: Sequence[Segment]) -> list[Segment]:
