@@ -76,6 +76,12 @@ class Referee:
         """Whether it counts as a die in view, and was not passed over as clutter."""
         return die.id in self._entries or die.id in self._offered
 
+    def has_jumped_from(self, at: complex) -> bool:
+        """Whether a die in view lay here until it moved with no hand, as a bumped camera shows."""
+        lying = {die.id for die in self.lying}
+        moved = (die for die in self._moment.dice if self._became.get(die.id) in lying)
+        return any(old.gap(at) < 0.6 and not old.left.touched for old in moved)
+
     def shown(self, die: Segment) -> SeenDie:
         """A die keeps its logged value, wherever it lies and whatever it now shows."""
         entry = self._entries.get(die.id)

@@ -74,7 +74,8 @@ class ThrowWatcher:
         """True only if the floor there is in sight now, with no die on it. In doubt, false."""
         if self._newest is None or self.strays:  # one may be that die, after a bump of the camera
             return False
-        return self._tracker.is_bare(complex(x, y), size)
+        at = complex(x, y)
+        return not self._referee.has_jumped_from(at) and self._tracker.is_bare(at, size)
 
     def snapshot(self) -> Snapshot:
         """What is known now, for `draw_snapshot`."""

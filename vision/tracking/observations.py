@@ -106,7 +106,7 @@ class Observer:
         return [t for t in stopped if self._has_lain(t, 1) and not _wants_a_look(t)]
 
     def ask_about(self, track: Track) -> None:
-        """What the detector takes for a new die gets a reading with no value, if it flew like one."""
+        """What the detector takes for a new die gets a reading with no value, if it flew."""
         dice = [each for each in self._tracks.all if each.die]
         kinds = [each.die.kind for each in dice if each.die and each.is_sized_like(track)]
         taken = any(each.overlaps(track) for each in dice if not each.departure)
