@@ -33,6 +33,7 @@ from .scoring import (
 )
 
 _HOPELESS = -2.5  # log odds that no clear face could make up for
+_PLAINLY_FOUND, _GRACE = 0.7, 2.0  # a finder's score, and log odds
 _WORTH_A_LOOK = 0.05
 _PLAIN_FROM = 0.9
 _FIRST_ANGLE_DEG, _SECOND_ANGLE_DEG, _FURTHER_ANGLES_DEG = 0, 135, (70, 250)
@@ -201,7 +202,12 @@ class Inspection:
         observe(self._networks, candidates, [angle + self._turn_deg for angle in angles_deg])
 
     def _hopeful(self, candidates: Sequence[Candidate]) -> list[Candidate]:
-        return [each for each in candidates if first_odds(each, self._fitted) > _HOPELESS]
+        """What the finder is sure of is not given up on the word of one look."""
+        return [
+            each
+            for each in candidates
+            if first_odds(each, self._fitted) > _HOPELESS - _GRACE * (each.score > _PLAINLY_FOUND)
+        ]
 
     def _calibrated_up(self, candidate: Candidate) -> Up | None:
         centre = candidate.centre
