@@ -9,10 +9,9 @@ import numpy as np
 from PIL import ImageFont
 
 from ..render.arrays import Array
-from ..render.logos import crest, silhouette
+from ..render.logos import EMOJI_PX, crest, silhouette
 
 _SIDE_PX = 80
-_FONT_PX = 109  # the one size that the emoji font has
 _CODES_OF_FONT = {
     "DejaVuSans-Bold.ttf": ((0x21, 0x7F), (0x391, 0x3CA), (0x10A0, 0x10FB), (0x2D30, 0x2D66)),
     "DejaVuSans.ttf": ((0x2190, 0x21FF), (0x25A0, 0x27C0), (0x2B00, 0x2B55), (0x1F600, 0x1F640)),
@@ -38,7 +37,7 @@ def _squared(ink: Array) -> Array | None:
 def _characters(fonts: Path) -> Iterator[Array]:
     for name, spans in _CODES_OF_FONT.items():
         if path := next(fonts.rglob(name), None):
-            font = ImageFont.truetype(path, _FONT_PX)
+            font = ImageFont.truetype(path, EMOJI_PX)
             missing = silhouette(font, 0xFFFF)
             inks = (silhouette(font, code) for span in spans for code in range(*span))
             yield from (ink for ink in inks if not np.array_equal(ink, missing))

@@ -86,7 +86,7 @@ def _smaller(ink: Array, share: float) -> Array:
 def _typeface(
     font: Font, plain_one: bool, small_zero: bool, rng: Random
 ) -> tuple[list[tuple[Array, int]], float]:
-    """With `small_zero`, the tens of a d100 taper to fit its kite."""
+    """With `small_zero`, 10, 20 and the other tens taper, as they do on many d100s."""
     digits = {digit: _ink(font, digit) for digit in "0123456789"}
     stroke_px = max(4, int((digits["0"][_HEIGHT_PX // 2] > 127).sum()) // 2)
     if plain_one:

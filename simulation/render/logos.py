@@ -13,7 +13,7 @@ from .arrays import Array
 from .grounds import noise
 
 _SIDE_PX = 120
-_EMOJI_PX = 109  # the one size that the emoji font has
+EMOJI_PX = 109  # the one size that the emoji font has
 _EMOJI = (*range(0x1F330, 0x1F440), *range(0x1F479, 0x1F481), *range(0x1F980, 0x1F9AF))
 
 
@@ -69,7 +69,7 @@ def _lettered(page: Array, font: ImageFont.FreeTypeFont | ImageFont.ImageFont, r
 def logos(fonts: Sequence[Path], emoji_font: Path | None, count: int) -> list[Array]:
     """Square pictures of ink. Pillow's own font stands in if there are no others."""
     rng, made = Random(0), []
-    emoji = ImageFont.truetype(emoji_font, _EMOJI_PX) if emoji_font else None
+    emoji = ImageFont.truetype(emoji_font, EMOJI_PX) if emoji_font else None
     for _ in range(count):
         page, form = crest(rng, _SIDE_PX), rng.choice(("crest", "name", "picture", "picture"))
         page *= form == "crest" or rng.random() < 0.4

@@ -21,9 +21,6 @@ class Occlusion(nn.Module):
         )
         # A cuff or a fist differs from a cup only by what lies a hand's length away.
         self.context = nn.Sequential(Residual(64), Residual(64), Residual(64))
-        for name, weights in self.context.named_parameters():
-            if name.endswith("1.weight"):  # they start faint, so as to spare trained layers
-                nn.init.constant_(weights, 0.1)
         self.merge = block(48, 32)
         self.last = block(32, 16)
         self.head = nn.Conv2d(16, 4 * CLASSES, 1)

@@ -46,9 +46,13 @@ class Case:
         return [old for old in self.just_left if not old.left.touched]
 
     @cached_property
+    def rolled_in(self) -> list[Segment]:
+        return [new for new in self.arrived if new.arrival.tumbled > 0.7]
+
+    @cached_property
     def dice_count(self) -> int:
         """Of those that arrived, without what may be clutter."""
-        return sum(new.die.sure or new.arrival.tumbled > 0.7 for new in self.arrived)
+        return sum(new.die.sure or new in self.rolled_in for new in self.arrived)
 
     @cached_property
     def all_left_at_once(self) -> bool:
@@ -164,8 +168,7 @@ def of_pair(new: Segment, old: Segment, case: Case) -> Features:
     shifted = step is not None and old.gap(new.at - step) < 0.5
     unaided = (1 - _touched(arrival.touch)) * (1 - panned) * (1 - _slid(new)) * (not shifted)
     # Tracks may change places in a collision, so the new die's own flight counts too.
-    flights = [each.arrival for each in case.arrived if each.arrival.tumbled > 0.7]
-    struck = any(each.began_s <= left.left_s for each in flights)
+    struck = any(each.arrival.began_s <= left.left_s for each in case.rolled_in)
     struck &= case.dice_count > len(case.just_left)
     same_look = _ramp(new.look.similarity(old.look), 0.6, 0.9) * face
     other_kind = new.die.kind != old.die.kind and new.die.sure and old.die.sure

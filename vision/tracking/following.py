@@ -260,10 +260,11 @@ class Tracks:
     def recognise(self, track: Track) -> bool:
         """If it is a missing die that lies just as it lay, that one rests again in its stead."""
         arrival = track.arrival
+        if arrival.tumbled > _SPUN and abs(arrival.travel) < 1 and not arrival.hand_in_view:
+            return False
         rolled_in = arrival.flown or (abs(arrival.travel) > 1 and arrival.slid < 0.5)
-        spun = arrival.tumbled > _SPUN and abs(arrival.travel) < 1 and not arrival.hand_in_view
         for old in reversed(self.all):
-            if not old.departure or old.gap(track.at) > 0.3 or spun:
+            if not old.departure or old.gap(track.at) > 0.3:
                 continue
             at, similarity = old.look.find(self.picture, track.at, old.axis)
             if similarity >= VERY_SAME_LOOK and not (

@@ -199,10 +199,13 @@ class Tracker:
     def _bring_to_rest(self, stopped: Sequence[Track]) -> None:
         for track in stopped:
             track.state = State.RESTING
-            if track.die is None and track.score >= PLAIN and not self._memory.was_there(track):
+            if track.die is None and track.score < PLAIN:
+                continue
+            was_there = self._memory.was_there(track)
+            if track.die is None and not was_there:
                 self._observer.ask_about(track)
             if track.die:
-                opening, was_there = self._memory.opened_with(track), self._memory.was_there(track)
+                opening = self._memory.opened_with(track)
                 restless_s = self._tracks.restless_s(track.arrival.stopped_s)
                 # Its track may have begun on a knuckle, before the cup was down.
                 cup_area = self.occlusion.cup_area_lately(track.at, track.size)
