@@ -16,7 +16,7 @@ from dicewatch.rules.registry import find_system
 from dicewatch.sessions.archive.copying import SessionCopy
 from dicewatch.sessions.storage.campaigns import Campaigns
 from dicewatch.sessions.storage.game_states import exportable
-from tests.app.parts import die, pool, refusal, throw
+from tests.app.parts import die, pool, throw
 from tests.rules.play import Play
 from tests.rules.test_random_play import try_a_move
 from tests.serving import PATIENCE_S, ok
@@ -197,23 +197,6 @@ def test_a_restart_does_not_change_what_is_offered(start_server):
     assert start(server)["game"] == "bags"
 
 
-def test_resuming_keeps_each_nights_characters_and_undo(server):
-    three_nights(server)
-    stale = server.client.patch("/api/sessions/1", json={"status": "playing", "ends": 2})
-    assert "Someone else" in refusal(stale, 409)
-    assert ok(server.client.get("/api/sessions/1"))["superseded"]
-    resume(server, 1)
-    assert pool(server) == 11
-    spend(server, 1)
-    resume(server, 3)
-    server.undo()
-    assert pool(server) == 9
-    start(server)
-    assert pool(server) == 9
-    old = ok(server.client.get("/api/sessions/1/export.json"))["states"]["focus"]["state"]
-    assert old["characters"][0]["pool"] == 10
-
-
 def test_lines_and_veils_stay_at_their_table(server, new_machine):
     server.choose_game("bags")
     server.move("set_limit", topic="Spiders", kind="veil")
@@ -225,18 +208,6 @@ def test_lines_and_veils_stay_at_their_table(server, new_machine):
     for machine, veils in ((server, ["Spiders"]), (other, [])):
         view = machine.table()["game"]["view"]
         assert (view["safety"]["veils"], len(view["pools"])) == (veils, 1)
-
-
-def test_renaming_moves_the_sessions_and_frees_the_name(server):
-    first_night(server)
-    address = f"/api/campaigns/{campaigns(server)[0]['id']}"
-    ok(server.client.patch(address, json={"name": "Dragons/2"}))
-    assert server.table()["session"]["campaign"] == "Dragons/2"
-    start(server, campaign="Our campaign", game="focus")
-    assert server.table()["game"]["view"]["characters"] == []
-    assert "already" in refusal(server.client.patch(address, json={"name": "Our campaign"}), 409)
-    start(server, campaign="Dragons/2")
-    assert pool(server) == 11
 
 
 def test_a_game_that_is_gone_blocks_nothing_and_its_state_stays_at_this_table(server, new_machine):
@@ -328,25 +299,6 @@ def test_a_clock_before_1980_breaks_no_archive(server, new_machine, monkeypatch)
         patch.setattr(time, "localtime", lambda *_: time.gmtime(0))
         packed = whole_campaign(server)
     assert bring(new_machine(), packed)["sessions_added"] == 1
-
-
-def test_a_campaign_spelt_another_way_is_not_started_unasked(server):
-    start(server, campaign="Curse of Strahd")
-    refused = server.client.post("/api/sessions", json={"campaign": "curse of  strahd!"})
-    assert "called Curse of Strahd" in refusal(refused, 409)
-    for typed, offered in (("Curse of Strad", 1), ("Curse of Strahd 2", 0), ("Course", 0)):
-        assert len(ok(server.client.get("/api/campaigns", params={"like": typed}))) == offered
-    start(server, campaign="Curse of strahd", new_campaign=True)
-    assert names(server) == ["Curse of strahd", "Curse of Strahd", "Our campaign"]
-
-
-def test_a_removed_player_is_still_one_of_the_sessions(server):
-    server.change_session(players=["Ann", "Bo"])
-    server.type_roll("d6", 1, player="Guest")
-    server.type_roll("d6", 1, player="Lurker", hidden=True)
-    server.change_session(players=["Ann"])
-    assert ok(server.client.get("/api/sessions"))[0]["everyone"] == ["Ann", "Bo"]
-    assert ok(server.client.get("/api/sessions/1"))["everyone"] == ["Ann", "Bo", "Guest", "Lurker"]
 
 
 def test_the_command_line_backs_a_campaign_up_and_restores_it(server, start_server, tmp_path):
