@@ -32,6 +32,7 @@ def test_the_sample_clips_throws_appear_on_the_page_each_once(clip_server, page)
     expect(page.locator("#latest .headline")).to_have_text(f"Total {sum(THROWS[-1])}")
     drawn = page.locator("#latest .photo text").all_text_contents()
     assert sorted(map(int, drawn)) == sorted(THROWS[-1])
+    page.locator("#tray").scroll_into_view_if_needed()  # its picture is fetched only while in sight
     expect(page.locator("#tray img")).to_be_visible()
 
 
